@@ -34,7 +34,8 @@ rule all:
     default_target: True
     input:
         f"{plan.results}/report.html",
-        [plan.figure_files(name) for name in [*config["targets"], *config["pictures"]]],
+        [plan.target_files(name) for name in config["targets"]],
+        [plan.figure_files(name) for name in config["pictures"]],
 
 
 include: "workflow/rules/data.smk"

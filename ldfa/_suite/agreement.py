@@ -32,14 +32,15 @@ def compare_with_published(results: Path, targets: Iterable[str], root: Path) ->
     """Write the scores side by side into the run's folder, and return a few lines on them."""
     found: dict[str, pd.DataFrame] = {}
     path = results / "against-published.csv"
-    for target in targets:
+    scored = [target for target in targets if (results / f"{target}.csv").is_file()]
+    for target in scored:
         files = [folder / f"{target}.csv" for folder in (results, root / PUBLISHED)]
-        if all(file.is_file() for file in files):
+        if files[1].is_file():
             both = beside_published(*map(read_table, files))
             found |= {target: both} if len(both) else {}
     if not found:
         path.unlink(missing_ok=True)
-        return "No published score is for this run's targets, data and seeds."
+        return "No published score is for this run's targets, data and seeds." if scored else ""
     write_table(pd.concat(found, names=["target"]).reset_index("target"), path)
     lines = [_summary(target, both) for target, both in found.items()]
     return "\n".join([f"Against the published scores ({path}):", *lines])

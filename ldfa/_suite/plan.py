@@ -142,6 +142,11 @@ class Plan:
     def figure_files(self, name: str) -> list[str]:
         return [f"{self.figures}/{name}.pdf", f"{self.figures}/{name}.png"]
 
+    def target_files(self, target: str) -> list[str]:
+        """Snakemake remakes a deleted table only if it is asked for by name."""
+        provenance = f"{self.results}/{target}.provenance.json"
+        return [*self.figure_files(target), *self.figure_inputs(target), provenance]
+
     def figure_job(self, target: str) -> dict[str, Any]:
         code = code_fingerprint("ldfa._suite.plots.figures")
         return {"target": self.config["targets"][target], "note": self.config["note"], "code": code}

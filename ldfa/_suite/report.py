@@ -11,6 +11,7 @@ import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
 from ldfa._files import PathLike, atomic_path
+from ldfa._suite.claims import tally
 from ldfa._suite.tables import read_table, summarise
 
 
@@ -50,8 +51,9 @@ def _plain(value: Any) -> str:
 def write_report(job: Mapping[str, Any], path: PathLike) -> None:
     comparisons = read_table(job["comparisons"])
     claims = [
-        claim | {"table": _comparisons(comparisons[comparisons["claim"] == claim["claim"]])}
+        claim | {"tally": tally(own["outcome"]), "table": _comparisons(own)}
         for claim in read_table(job["claims"]).to_dict("records")
+        for own in [comparisons[comparisons["claim"] == claim["claim"]]]
     ]
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ldfa._suite.claims import paired_outcome
+from ldfa._suite.claims import paired_outcome, tally
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -46,19 +46,19 @@ def _hardest_comparison(rows: pd.DataFrame) -> str:
 
 
 def _claims(findings: Findings) -> list[dict[str, Any]]:
-    tested = findings.comparisons[findings.comparisons["outcome"] != "untested"]
     return [
         {
             "claim": claim["claim"],
             "the paper says": claim["statement"],
             "verdict": f"**{claim['verdict']}**" + " on stand-ins" * bool(claim["stand_ins"]),
-            "hold": f"{claim['hold']} of {claim['comparisons']}" if len(own) else "",
-            "reversed": claim["reversed"] if len(own) else "",
-            "least favourable comparison": _hardest_comparison(own),
+            "hold": tally(own["outcome"]),
+            "reversed": claim["reversed"] if len(tested) else "",
+            "least favourable comparison": _hardest_comparison(tested),
             "figure": ", ".join(_link(target, findings) for target in claim["targets"].split()),
         }
         for claim in findings.verdicts.to_dict("records")
-        for own in [tested[tested["claim"] == claim["claim"]]]
+        for own in [findings.comparisons[findings.comparisons["claim"] == claim["claim"]]]
+        for tested in [own[own["outcome"] != "untested"]]
     ]
 
 

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from scipy import stats
 
-from ldfa._suite.claims import compare, paired_outcome, verdicts
+from ldfa._suite.claims import compare, paired_outcome, tally, verdicts
 from ldfa._suite.plan import Plan
 
 CONFIG = Path(__file__).parents[2] / "config"
@@ -96,6 +96,20 @@ def test_too_few_repeats_or_missing_results_leave_a_claim_untested():
     assert judged("C5", {}).verdict == "untested"
     table = tables_for("C5", ldfa_leads)["fig13"]
     assert judged("C5", {"fig13": table[table["method"] != "LLC"]}).verdict == "untested"
+
+
+@pytest.mark.parametrize(
+    ("missing", "shown"),
+    [
+        ([], "15 of 15"),
+        (["birds"], "10 of 10, others untested"),
+        (["birds", "dogs", "caltech"], ""),
+    ],
+)
+def test_the_count_is_of_the_comparisons_that_were_tested(missing, shown):
+    table = tables_for("C7", ldfa_leads)["fig15"]
+    found = compare({"C7": CLAIMS["C7"]}, {"fig15": table[~table["dataset"].isin(missing)]})
+    assert tally(found["outcome"]) == shown
 
 
 def test_a_verdict_on_a_stand_in_names_it():

@@ -110,6 +110,7 @@ def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
     own.mkdir(parents=True)
     (tmp_path / PUBLISHED).mkdir()
     write_table(scores({"A": [0.5, 0.6], "B": [0.3, 0.4]}), tmp_path / PUBLISHED / "fig13.csv")
+    assert compare_with_published(own, ["fig13"], tmp_path) == ""
 
     write_table(scores({"A": [0.51, 0.6, 0.9], "B": [0.3, 0.35], "C": [1]}), own / "fig13.csv")
     said = compare_with_published(own, ["fig13", "fig17"], tmp_path)

@@ -77,6 +77,13 @@ def test_a_second_run_does_nothing_and_a_shared_embedding_is_not_redone(project)
     assert columns >= {"dataset", "method", "setting", "repeat", "metric", "value"}
 
 
+def test_a_deleted_table_is_remade_from_the_scores(project):
+    (project / TABLE).unlink()
+    output = snakemake(project, "-n", "fig13")
+    assert "rule table" in output
+    assert embeddings_redone(output) == set()
+
+
 def test_more_repeats_compute_only_the_new_ones(project):
     redone = embeddings_redone(snakemake(project, "-n", "fig13", "--config", "repeats=3"))
     assert sorted(name[-4:] for name in redone) == ["1001", "1001", "1002", "1002"]
