@@ -11,3 +11,7 @@ datasets:
   dogs: { source: stand_ins.CROPPED_DOGS, pool: 8 }
   caltech: { source: stand_ins.CALTECH_101, pool: 8 }
   frey: { source: faces.FREY }
+
+methods: # a real face has 10,000 pixels, and this run checks the reading of them
+  LDFA: { parameters: { n_steps: 5 } }
+  Ten times the steps: { parameters: { n_steps: 50 } }
