@@ -32,12 +32,12 @@ def compare_with_published(results: Path, targets: Iterable[str], root: Path) ->
     """Write the scores side by side into the run's folder, and return a few lines on them."""
     found: dict[str, pd.DataFrame] = {}
     path = results / "against-published.csv"
-    scored = [target for target in targets if (results / f"{target}.csv").is_file()]
-    for target in scored:
-        files = [folder / f"{target}.csv" for folder in (results, root / PUBLISHED)]
-        if files[1].is_file():
-            both = beside_published(*map(read_table, files))
-            found |= {target: both} if len(both) else {}
+    scored = [own for target in targets if (own := results / f"{target}.csv").is_file()]
+    for own in scored:
+        published = root / PUBLISHED / own.name
+        if published.is_file():
+            both = beside_published(read_table(own), read_table(published))
+            found |= {own.stem: both} if len(both) else {}
     if not found:
         path.unlink(missing_ok=True)
         return "No published score is for this run's targets, data and seeds." if scored else ""
