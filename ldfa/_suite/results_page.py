@@ -72,7 +72,7 @@ def _means(target: str, metric: str, findings: Findings) -> list[dict[str, Any]]
 
 
 def _audit(findings: Findings) -> list[dict[str, Any]]:
-    """Each control, against the first method of its study."""
+    """Each control, against the first method of its study: over all the sets, then on each."""
     if (scores := findings.tables.get("audit")) is None:
         return []
     rows = []
@@ -80,9 +80,13 @@ def _audit(findings: Findings) -> list[dict[str, Any]]:
         wide = study.pivot_table("value", ["source", "repeat"], "method", sort=False)
         base, *controls = wide.columns
         for control in controls:
-            changes = (wide[control] - wide[base]).groupby("source", sort=False)
-            by_source = {source: _points(paired_outcome(own, 0)) for source, own in changes}
-            rows.append({"of": f"{base}, {metric}", "control": control} | by_source)
+            change = wide[control] - wide[base]
+            columns = [
+                ("mean", change.groupby("repeat").mean()),
+                *change.groupby("source", sort=False),
+            ]
+            points = {name: _points(paired_outcome(own, 0)) for name, own in columns}
+            rows.append({"of": f"{base}, {metric}", "control": control} | points)
     return rows
 
 

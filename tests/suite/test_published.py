@@ -70,6 +70,13 @@ def test_what_is_published_has_the_configs_settings_and_no_development_draw(find
         assert (ROOT / f"figures/published/{target}.png").is_file()
 
 
+def test_every_claim_has_a_verdict_and_every_figure_without_photographs_is_published(findings):
+    figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
+    assert set(findings.tables) == figures | {"rlgs", "audit"}
+    assert len(findings.verdicts) == 13
+    assert set(findings.verdicts["verdict"]) <= {"supported", "contradicted", "inconclusive"}
+
+
 def test_what_is_published_is_small_and_shows_no_photographs():
     files = [*(ROOT / PUBLISHED).iterdir(), *(ROOT / "figures/published").iterdir()]
     assert sum(file.stat().st_size for file in files) < 25e6
@@ -93,11 +100,13 @@ def test_a_table_of_means_averages_the_repeats_of_its_own_score_only():
     assert "| A | 0.700 |\n| chance | 0.100 |" in page
 
 
-def test_the_audit_gives_each_controls_change():
-    table = scores({"LDFA": [0.5, 0.6, 0.7], "Control": [0.52, 0.63, 0.74]})
-    assert "| LDFA, purity | Control | +3.0 (+0.5 to +5.5) |" in generated(
-        "audit", {"audit": table}
-    )
+def test_the_audit_gives_each_controls_change_over_all_sets_and_on_each():
+    mnist = scores({"LDFA": [0.5, 0.6, 0.7], "Control": [0.52, 0.63, 0.74]})
+    usps = scores({"LDFA": [0.5, 0.5, 0.5], "Control": [0.5, 0.49, 0.48]}).assign(source="USPS")
+    page = generated("audit", {"audit": pd.concat([mnist, usps])})
+    assert "| of | control | mean | MNIST | USPS |" in page
+    # The changes are 2, 3, 4 and 0, -1, -2 points, so every seed's mean is 1.
+    assert "| Control | +1.0 (+1.0 to +1.0) | +3.0 (+0.5 to +5.5) | -1.0 (-3.5 to +1.5) |" in page
 
 
 def test_only_scores_not_clearly_above_chance_are_listed():
