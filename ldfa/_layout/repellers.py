@@ -13,6 +13,7 @@ GROUP = 512
 _ROWS_A_TASK = 8192
 _COARSE_OPENING, _FINE_OPENING = 0.8, 0.5
 _STEPS_A_TREE = 12  # its nodes follow their points in between, and only grow less compact
+_SPARE_WIDE_LEAVES = 512  # so many cost less than a new tree
 
 
 class AllPairs:
@@ -62,15 +63,22 @@ class NearAndFar(AllPairs):
         share = -(-size // (2 * -(-size // (2 * _ROWS_A_TASK))))  # an even number of tasks
         self.layout, self.tasks = layout, chunks(size, share + -share % tree.BUNCH)
         self._tree, self._sorted = tree.empty_tree(size), np.empty_like(layout)
-        self._order = np.arange(size, dtype=np.int32)
+        self._order, self._most_wide = np.arange(size, dtype=np.int32), 0
 
     def prepare(self, step: int, settling: bool) -> None:
         self._opening = _FINE_OPENING if settling else _COARSE_OPENING
-        if step % _STEPS_A_TREE == 0:
-            points = self.layout.take(self._order, axis=0)
-            self._order = self._order[tree.tree_order(points, len(self._tree) // 2 * tree.LEAF)]
+        wide = self._follow_points()
+        # When a leaf's points fly apart, the cost heads for that of all pairs.
+        if step % _STEPS_A_TREE == 0 or wide > self._most_wide:
+            capacity = len(self._tree) // 2 * tree.LEAF
+            self._order = self._order[tree.tree_order(self._sorted, capacity)]
+            self._most_wide = 2 * self._follow_points() + _SPARE_WIDE_LEAVES
+
+    def _follow_points(self) -> int:
+        """Fit the nodes to where their points are now, and count the wide leaves."""
         self.layout.take(self._order, axis=0, out=self._sorted, mode="clip")
         tree.summarise(self._sorted, self._tree)
+        return tree.count_wide_leaves(self._tree, _COARSE_OPENING)
 
     def push(self, task: slice, pushes: Array) -> float:
         return tree.repel(

@@ -11,6 +11,7 @@ from ldfa._types import Array
 
 LEAF = 8
 BUNCH = 32  # points that share one list of what pushes them
+_SMOOTH = 0.1  # a squared distance over which the kernel hardly changes
 _X, _Y, _MASS, _SQUARED_RADIUS, _LEFT, _RIGHT, _BOTTOM, _TOP = range(8)
 
 
@@ -102,6 +103,12 @@ def summarise(layout: Array, tree: Array) -> None:
             tree[node, _BOTTOM], tree[node, _TOP] = bottom, top
 
 
+def count_wide_leaves(tree: Array, opening: float) -> int:
+    """How many leaves span so much of the map that most points must open them."""
+    widest = max(opening**2 * _SMOOTH, tree[1, _SQUARED_RADIUS] / 100)
+    return int(np.count_nonzero(tree[len(tree) // 2 :, _SQUARED_RADIUS] > widest))
+
+
 @inner_kernel
 def _gather(
     layout: Array, tree: Array, bunch: int, squared: float, queue: Array, sources: Array
@@ -116,8 +123,7 @@ def _gather(
         head += 1
         x, y, mass = tree[node, _X], tree[node, _Y], tree[node, _MASS]
         dx, dy = max(zero, left - x, x - right), max(zero, bottom - y, y - top)
-        # The kernel is smooth over distances below one.
-        far = tree[node, _SQUARED_RADIUS] < opening * (dx * dx + dy * dy + np.float32(0.1))
+        far = tree[node, _SQUARED_RADIUS] < opening * (dx * dx + dy * dy + np.float32(_SMOOTH))
         if node >= n_leaves and not far:
             first = (int(node) - n_leaves) * LEAF
             for i in range(first, first + int(mass)):

@@ -9,6 +9,7 @@ from ldfa._compute.threads import for_each_chunk
 from ldfa._types import Array
 
 _CHUNK_PAIRS = 2**22
+_SCREENED = 64  # points at a time, in a loop without branches
 
 
 class Neighbours(NamedTuple):
@@ -30,7 +31,7 @@ def squared_distance(a: Array, b: Array) -> float:
 
 
 @inner_kernel
-def _enter(indices: Array, distances: Array, ranks: Array, index: int, distance: float) -> None:
+def enter(indices: Array, distances: Array, ranks: Array, index: int, distance: float) -> None:
     """Put a candidate into a sorted list, if it belongs there."""
     place = len(distances)
     while place > 0 and (
@@ -55,11 +56,18 @@ def _select(
     for row in range(len(queries)):
         indices, distances = found.indices[row], found.squared_distances[row]
         own, worst = query_norms[row], np.inf
-        for j in range(len(points)):
+        for first in range(0, len(points), _SCREENED):
+            run, hits = range(np.uint64(first), np.uint64(min(first + _SCREENED, len(points)))), 0
             # The matrix product's rounding depends on the batch, so it only rules points out.
-            if own + point_norms[j] - 2 * products[row, j] <= worst:
-                _enter(indices, distances, ranks, j, squared_distance(queries[row], points[j]))
-                worst = distances[-1]
+            for j in run:
+                hits += own + point_norms[j] - 2 * products[row, j] <= worst
+            if not hits:
+                continue
+            for j in run:
+                if own + point_norms[j] - 2 * products[row, j] <= worst:
+                    distance = squared_distance(queries[row], points[j])
+                    enter(indices, distances, ranks, np.int64(j), distance)
+                    worst = distances[-1]
 
 
 def nearest(

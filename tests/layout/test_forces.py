@@ -21,6 +21,7 @@ def clustered(rng, size):
     return 30 * rng.normal(size=(9, 2))[rng.integers(9, size=size)] + 2 * rng.normal(size=(size, 2))
 
 
+@pytest.mark.parametrize("settling", [True, False], ids=["fine", "coarse"])
 @pytest.mark.parametrize("size", [801, 1024, 2051])
 @pytest.mark.parametrize(
     ("arrange", "tolerance"),
@@ -32,10 +33,11 @@ def clustered(rng, size):
         (lambda rng, size: 3.0 * rng.integers(4, size=(size, 2)), 0.15),
     ],
 )
-def test_the_tree_gives_nearly_the_repulsion_of_all_pairs(arrange, tolerance, size):
+def test_the_tree_gives_nearly_the_repulsion_of_all_pairs(arrange, tolerance, size, settling):
+    tolerance *= 1 if settling else 2.56  # the error grows with the square of the opening
     points = arrange(np.random.default_rng(0), size).astype(np.float32)
     repeller, pushes = NearAndFar(points), np.full_like(points, np.nan)
-    repeller.prepare(0, settling=True)
+    repeller.prepare(0, settling)
     total = sum(repeller.push(task, pushes) for task in repeller.tasks)
     exact, exact_total = repulsion(points)
     # Opposite pushes cancel, so the error is set against the sum of their sizes.
@@ -43,6 +45,18 @@ def test_the_tree_gives_nearly_the_repulsion_of_all_pairs(arrange, tolerance, si
     sizes = (apart / (1 + apart**2) ** 2).sum(axis=1)
     assert np.linalg.norm(pushes - exact) < tolerance * np.linalg.norm(sizes)
     assert total == pytest.approx(exact_total, rel=tolerance)
+
+
+def test_the_tree_is_rebuilt_as_soon_as_its_points_scatter():
+    rng = np.random.default_rng(0)
+    points = rng.uniform(0, 100, (16_384, 2)).astype(np.float32)
+    repeller = NearAndFar(points)
+    repeller.prepare(0, settling=False)
+    rng.shuffle(points)
+    repeller.prepare(1, settling=False)
+    # Eight neighbours at this density span about 3, and eight random points about 80.
+    leaves = points[repeller._order].reshape(-1, 8, 2)
+    assert np.ptp(leaves, axis=1).max() < 15
 
 
 def test_a_row_between_two_clusters_joins_the_heavier():
