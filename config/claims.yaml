@@ -3,6 +3,7 @@
 claims:
   C1:
     statement: Four or five layers and two dimensions are enough for digits; one layer and two to ten dimensions for faces.
+    section: IV-B
     comparisons:
       - target: fig06
         datasets: &digits [mnist, usps]
@@ -18,6 +19,7 @@ claims:
         margin: -0.02
   C2:
     statement: Purity drops sharply from k = 10 to k = 20.
+    section: IV-B
     comparisons:
       - target: fig07
         datasets: *digits
@@ -27,6 +29,7 @@ claims:
         margin: 0.05
   C3:
     statement: Purity doesn't rise with k, however many classes there are.
+    section: IV-B
     comparisons:
       - target: fig08
         datasets: [caltech]
@@ -36,6 +39,7 @@ claims:
         margin: -0.01
   C4:
     statement: On digits LDFA beats PCA, LTSA, LLC, SAE and SCAE, and loses to t-SNE.
+    section: IV-B
     comparisons:
       - &clustering
         target: fig13
@@ -46,15 +50,18 @@ claims:
       - { <<: *clustering, higher: { method: t-SNE }, lower: { method: LDFA } }
   C5:
     statement: On both face sets LDFA clusters best.
+    section: IV-B
     comparisons:
       - { <<: *clustering, datasets: *faces, lower: { method: [PCA, LTSA, LLC, t-SNE, SAE, SCAE] } }
   C6:
     statement: SCAE is worse than SAE on digits, and much better on faces.
+    section: IV-B
     comparisons:
       - { <<: *clustering, higher: { method: SAE }, lower: { method: SCAE } }
       - { <<: *clustering, datasets: *faces, higher: { method: SCAE }, lower: { method: SAE }, margin: 0.05 }
   C7:
     statement: LDFA clusters best on all three photo sets.
+    section: IV-B
     comparisons:
       - &photos
         target: fig15
@@ -64,11 +71,13 @@ claims:
         lower: { method: [LTSA, SAE, SCAE, LLC, t-SNE] }
   C8:
     statement: LDFA beats SAE at equal structure, and SAE's best is 784-512-256-128-64.
+    section: IV-C
     comparisons:
       - &structures { target: fig16, datasets: [mnist], metrics: [1-NN], higher: { method: LDFA }, lower: { method: SAE }, matched: true }
       - { <<: *structures, higher: { method: SAE, at: { layers: [[512, 256, 128, 64]] } }, matched: false }
   C9:
     statement: LDFA classifies digits and faces best, except with naive Bayes on USPS and UMist.
+    section: IV-C
     comparisons:
       - &classification
         target: fig17
@@ -79,18 +88,21 @@ claims:
       - { <<: *classification, datasets: [mnist, olivetti], metrics: [naive Bayes] }
   C10:
     statement: From LBP, LDFA classifies best, except with a random forest on the dogs.
+    section: IV-C
     comparisons:
       - { <<: *photos, target: fig18, datasets: [birds], metrics: &five [1-NN, random forest, naive Bayes, AdaBoost, LDA] }
       - { <<: *photos, target: fig19, datasets: [dogs], metrics: [1-NN, naive Bayes, AdaBoost, LDA] }
       - { <<: *photos, target: fig20, datasets: [caltech], metrics: *five }
   C11:
     statement: From HOG, LDFA classifies best, except with AdaBoost and LDA on the dogs.
+    section: IV-C
     comparisons:
       - { <<: *photos, target: fig21, datasets: [birds], metrics: *five }
       - { <<: *photos, target: fig22, datasets: [dogs], metrics: [1-NN, random forest, naive Bayes] }
       - { <<: *photos, target: fig23, datasets: [caltech], metrics: *five }
   C12:
     statement: RLGS recognises faces better than its rivals.
+    section: RLGS, abstract and 1
     comparisons:
       - target: rlgs
         datasets: *faces
@@ -100,6 +112,7 @@ claims:
         matched: true
   C13:
     statement: RLGS is robust to its parameters, where its rivals are sensitive to k.
+    section: RLGS, abstract and 1
     comparisons:
       - target: rlgs
         datasets: *faces

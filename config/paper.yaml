@@ -37,7 +37,7 @@ methods: # A known name needs no `estimator`. All are at their defaults, but whe
   No networks: { like: LDFA, parameters: { n_steps: 0, local_rank: 0, hidden_layers: [] } }
   Local PCA codes: { like: LTSA, parameters: { n_neighbors: 10, neighborhoods: mutual } }
   A tenth of the steps: { like: LDFA, parameters: { n_steps: 3 } }
-  Ten times the steps: { like: LDFA, parameters: { n_steps: 300 } }
+  Ten times the steps: { like: LDFA, max_repeats: 3, parameters: { n_steps: 300 } }
   No penalty: { like: LDFA, parameters: { contraction: 0 } }
   Strong penalty: { like: LDFA, parameters: { contraction: 0.1 } }
   Printed penalty: { like: LDFA, parameters: { penalty: printed } }
@@ -88,25 +88,27 @@ targets:
       main:
         plot: sweep
         datasets: &small_sets [mnist, usps, olivetti, umist]
-        methods: [LDFA]
+        methods: &both_readings [LDFA, LDFA (literal)]
         structure: depths
         metrics: [purity]
         sweep: { depth: [1, 2, 3, 4, 5], n_components: [2, 5, 10, 30] }
   fig07:
     title: Fig. 7. LDFA's purity by neighbourhood size
     caption: The structures of Fig. 13.
+    shared_scale: [metric]
     panel_inches: [4.5, 3]
     studies:
       main:
         plot: sweep
         datasets: [mnist, usps]
-        methods: [LDFA]
+        methods: *both_readings
         structure: maps
         metrics: [purity]
         sweep: { n_neighbors: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100] }
   fig08:
     title: Fig. 8. LDFA's purity by neighbourhood size and number of classes
     caption: LBP features, 20 images a class, 59-30-10-2.
+    shared_scale: [metric]
     columns: 2
     panel_inches: [5, 3]
     studies:
@@ -115,7 +117,7 @@ targets:
         plot: sweep
         datasets: [caltech]
         features: lbp
-        methods: [LDFA]
+        methods: *both_readings
         structure: lbp
         metrics: [purity]
         draw: { classes: 50, per_class: 20 }
@@ -137,13 +139,17 @@ targets:
         sweep: { n_neighbors: [10, 20, 40, 60, 80, 100, 150, 200, 250, 300] }
   fig09: &map_figure
     title: Fig. 9. Two-dimensional maps
-    caption: The first draw of Fig. 13. A class has one colour and marker.
+    caption: >-
+      The first draw of Fig. 13. A class has one colour and marker. The first row has the paper's
+      panels, and the second our additions.
+    columns: 4
     max_repeats: 1
     studies:
       main: &maps
         plot: maps
         datasets: [mnist]
         methods: [PCA, t-SNE, LLC, LDFA]
+        additions: [LDFA (literal), UMAP, FastLDFA]
         structure: maps
         metrics: [purity]
   fig10:
@@ -160,9 +166,8 @@ targets:
     studies: { main: { <<: *maps, datasets: [umist] } }
   fig13:
     title: Fig. 13. Clustering of digits and faces
-    caption: >-
-      k-means purity in two dimensions, but in 30 for SAE and SCAE, as in the paper. The methods
-      below the divider are additions.
+    caption: Maps in two dimensions, but in 30 for SAE and SCAE, as in the paper.
+    shared_scale: [metric]
     columns: 2
     panel_inches: [4.2, 3.1]
     studies:
@@ -183,7 +188,7 @@ targets:
         datasets: [birds, dogs, caltech]
         features: lbp
         methods: [LTSA, SAE, SCAE, LLC, t-SNE, LDFA]
-        additions: [PCA, LLE, UMAP, FastLDFA, Unreduced]
+        additions: [LDFA (literal), PCA, LLE, UMAP, FastLDFA, Unreduced]
         structure: lbp
         metrics: [purity]
   deep_features:
@@ -202,7 +207,7 @@ targets:
       main:
         plot: sweep
         datasets: [mnist]
-        methods: [SAE, LDFA]
+        methods: [SAE, LDFA, LDFA (literal)]
         structure: classification
         metrics: [1-NN]
         sweep:
@@ -230,12 +235,13 @@ targets:
     title: Fig. 17. Classification of digits and faces
     caption: 64 output dimensions, but 30 for USPS. Everything is fitted on the training rows.
     columns: 3
+    shared_scale: [dataset]
     studies:
       main:
         plot: comparison
         datasets: *small_sets
         methods: [LLC, t-SNE, SAE, SCAE, LDFA]
-        additions: [PCA, LLE, UMAP, FastLDFA, Unreduced]
+        additions: [LDFA (literal), PCA, LLE, UMAP, FastLDFA, Unreduced]
         structure: classification
         metrics: [1-NN, random forest, naive Bayes]
   fig18: &lbp_figure
@@ -276,6 +282,7 @@ targets:
     caption: >-
       Means, with a standard deviation either side. Unless swept: four training images a person,
       and 40 dimensions in the first row but 20 below. The protocol is ours.
+    shared_scale: [dataset]
     studies:
       dimensions: &recognition
         plot: lines
@@ -292,11 +299,14 @@ targets:
       k: { <<: *sensitivity, methods: [LPP, NPE, LLTSA], sweep: { n_neighbors: [2, 5, 10, 20, 40] } }
   audit:
     title: What each ingredient adds
-    caption: Each grey control changes one thing in the method above the divider. "Degree constraint" and those without the rank cap start from the literal reading.
+    caption: >-
+      Each control changes one thing in the method named on the axis, and is scored on the same draws.
+      Green is a clear gain and orange a clear loss. "Degree constraint" and those without the rank
+      cap start from the literal reading.
     panel_inches: [3.9, 2.7]
     studies:
       clustering:
-        plot: comparison
+        plot: differences
         datasets: *small_sets
         methods: [LDFA]
         controls:
@@ -307,7 +317,6 @@ targets:
           - Ten times the steps
           - No penalty
           - Strong penalty
-          - Printed penalty
           - Centred codes
           - Orthonormal axes
           - LDFA (literal)
@@ -315,14 +324,14 @@ targets:
         structure: maps
         metrics: [purity]
       classification:
-        plot: comparison
+        plot: differences
         datasets: *small_sets
         methods: [LDFA]
         controls: [LDFA (literal), No rank cap (Phi = 0), "No rank cap, k > d"]
         structure: classification
         metrics: [1-NN]
       fast:
-        plot: comparison
+        plot: differences
         datasets: *small_sets
         methods: [FastLDFA]
         controls: [With networks, Rebuilding weights alone, Plain rank weights, Spectral layout]

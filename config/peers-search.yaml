@@ -13,7 +13,7 @@ targets:
     studies:
       umap: &search
         plot: lines
-        datasets: [mnist, usps, olivetti, umist, fashion, yale, posts, nouns, cells, tumours]
+        datasets: [mnist, usps, olivetti, umist, peer_fashion, peer_yale, peer_posts, peer_nouns, peer_cells, peer_tumours]
         methods: [UMAP (default)]
         metrics: [purity]
         sweep: { n_neighbors: [4, 7, 15, 40] }

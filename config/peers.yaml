@@ -1,16 +1,16 @@
 # FastLDFA against its rivals, on eighteen sets. Nothing is tuned on the six that are put aside.
-datasets:
-  fashion: { source: more.FASHION_MNIST, max_rows: 4000 }
-  posts: { source: text.RELATHE }
-  nouns: { source: text.NOUNS, max_rows: 3000 }
-  verbs: { source: text.VERBS, max_rows: 3000 }
-  yale: { source: more.YALE_B }
-  pie: { source: more.PIE }
-  cells: { source: simulated.CELL_COUNTS, max_rows: 3000 }
-  genes: { source: more.TOX, standardize: true }
-  tumours: { source: more.TUMOURS, standardize: true }
-  mammoth: { source: more.MAMMOTH, max_rows: 3000 }
-  roll: { source: simulated.SWISS_ROLL, max_rows: 3000 }
+datasets: # Prefixed, since a user's set of the same name would inherit these settings.
+  peer_fashion: { source: more.FASHION_MNIST, max_rows: 4000 }
+  peer_posts: { source: text.RELATHE }
+  peer_nouns: { source: text.NOUNS, max_rows: 3000 }
+  peer_verbs: { source: text.VERBS, max_rows: 3000 }
+  peer_yale: { source: more.YALE_B }
+  peer_pie: { source: more.PIE }
+  peer_cells: { source: simulated.CELL_COUNTS, max_rows: 3000 }
+  peer_genes: { source: more.TOX, standardize: true }
+  peer_tumours: { source: more.TUMOURS, standardize: true }
+  peer_mammoth: { source: more.MAMMOTH, max_rows: 3000 }
+  peer_roll: { source: simulated.SWISS_ROLL, max_rows: 3000 }
 
 methods: # The tuned settings are the best of config/peers-search.yaml.
   UMAP (default): { estimator: ldfa.baselines.UMAP }
@@ -35,18 +35,18 @@ targets:
       aside: &aside
         title: Sets put aside
         plot: overview
-        datasets: [genes, pie, verbs]
+        datasets: [peer_genes, peer_pie, peer_verbs]
         methods: [FastLDFA, UMAP (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
         additions: [UMAP (tuned), openTSNE (tuned), PaCMAP (tuned), LocalMAP (tuned)]
         metrics: [purity, neighbours kept, global order, seconds]
       aside_photos: { <<: *aside, datasets: [birds, dogs], features: pretrained }
-      aside_shapes: { <<: *aside, datasets: [roll], metrics: &unlabelled [neighbours kept, global order, seconds] }
+      aside_shapes: { <<: *aside, datasets: [peer_roll], metrics: &unlabelled [neighbours kept, global order, seconds] }
       tuning: &tuning
         <<: *aside
         title: Sets used for tuning
-        datasets: [mnist, usps, olivetti, umist, fashion, yale, posts, nouns, cells, tumours]
+        datasets: [mnist, usps, olivetti, umist, peer_fashion, peer_yale, peer_posts, peer_nouns, peer_cells, peer_tumours]
       tuning_photos: { <<: *tuning, datasets: [caltech], features: pretrained }
-      tuning_shapes: { <<: *tuning, datasets: [mammoth], metrics: *unlabelled }
+      tuning_shapes: { <<: *tuning, datasets: [peer_mammoth], metrics: *unlabelled }
   peer_maps:
     title: Maps by FastLDFA and its rivals
     caption: >-
@@ -59,11 +59,11 @@ targets:
     studies:
       main:
         plot: maps
-        datasets: [fashion, cells, verbs]
+        datasets: [peer_fashion, peer_cells, peer_verbs]
         methods: [FastLDFA, UMAP (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
         metrics: [purity, neighbours kept]
       shapes:
         plot: maps
-        datasets: [roll]
+        datasets: [peer_roll]
         methods: [FastLDFA, UMAP (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
         metrics: [neighbours kept]

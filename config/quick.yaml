@@ -56,11 +56,11 @@ targets:
   fig23: *without_forests
   peers:
     studies:
-      aside: { datasets: [roll], methods: [FastLDFA, PCA], additions: [] }
+      aside: { datasets: [peer_roll], methods: [FastLDFA, PCA], additions: [] }
       aside_photos: &unused { datasets: [] }
       aside_shapes: *unused
-      tuning: { datasets: [tumours], methods: [FastLDFA, PCA], additions: [] }
+      tuning: { datasets: [peer_tumours], methods: [FastLDFA, PCA], additions: [] }
       tuning_photos: *unused
       tuning_shapes: *unused
-  peer_maps: { studies: { main: { datasets: [tumours], methods: [FastLDFA, PCA] }, shapes: { methods: [FastLDFA, PCA] } } }
+  peer_maps: { studies: { main: { datasets: [peer_tumours], methods: [FastLDFA, PCA] }, shapes: { methods: [FastLDFA, PCA] } } }
   rlgs: { studies: { dimensions: { sweep: { n_components: [2, 5, 10, 20] } } } }

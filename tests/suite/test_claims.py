@@ -10,7 +10,8 @@ from scipy import stats
 
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
-from ldfa._suite.scoring.claims import compare, paired_outcome, tally, verdicts
+from ldfa._suite.scoring.comparisons import paired_outcome, tally
+from ldfa._suite.scoring.verdicts import compare, verdicts
 from ldfa._suite.scoring.settings import label, swept_columns
 
 CONFIG = Path(__file__).parents[2] / "config"

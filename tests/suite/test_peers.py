@@ -1,5 +1,6 @@
 """The yardstick for FastLDFA."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from ldfa._suite.planning.announcements import left_out_notice
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.plots.figures import draw_target
-from ldfa._suite.scoring.scores import measure_run, purity
+from ldfa._suite.scoring.scores import purity, run_scorer
 from ldfa._suite.scoring.tables import group_means
 from ldfa._suite.sources.text import definitions
 
@@ -35,8 +36,8 @@ def test_a_third_of_the_sets_are_put_aside_and_no_search_sees_them():
 
 def test_a_set_that_cannot_be_downloaded_is_skipped_with_a_word(tmp_path):
     plan = Plan(read_config(CONFIG) | {"data_dir": str(tmp_path)})
-    assert not set(plan.files_when_named("peers")) & {plan.refusal("yale"), plan.refusal("birds")}
-    assert "Leaving out yale, and so part of peers" in left_out_notice(plan, {"peers"})
+    assert not set(plan.files_when_named("peers")) & {*map(plan.refusal, ("peer_yale", "birds"))}
+    assert "Leaving out peer_yale, and so part of peers" in left_out_notice(plan, {"peers"})
     assert "yale" not in left_out_notice(plan)
 
 
@@ -48,8 +49,15 @@ def test_neighbours_kept_are_scikit_learns():
         NearestNeighbors(n_neighbors=10).fit(d.values).kneighbors()[1] for d in (draw, flat)
     )
     kept = (near[:, :, None] == shown[:, None]).sum() / 800
-    assert measure_run("neighbours kept", draw, flat, 0, 0)["value"] == pytest.approx(kept)
-    assert measure_run("global order", draw, draw, 0, 0)["value"] == pytest.approx(1)
+    assert run_scorer(draw, flat, 0, 0)("neighbours kept")["value"] == pytest.approx(kept)
+    assert run_scorer(draw, draw, 0, 0)("global order")["value"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("name", ["genes", "tumours", "cells"])
+def test_a_users_set_inherits_nothing_from_ours(tmp_path, name):
+    own = {"path": "own.csv", "read": {"label": "kind"}}
+    (tmp_path / "own.yaml").write_text(json.dumps({"datasets": {name: own}}))
+    assert read_config(CONFIG, str(tmp_path / "own"))["datasets"][name] == own
 
 
 def test_a_groups_mean_weighs_its_sets_alike_and_is_geometric_for_times():

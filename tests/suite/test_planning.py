@@ -83,7 +83,7 @@ def test_without_nabirds_everything_else_is_planned_and_the_rest_is_announced():
 
 def test_an_archive_that_arrives_changes_no_other_job():
     without, complete = plan_of("open", skip=["birds"]), plan_of("open")
-    assert set(complete.data.left_out) == {"yale", "mammoth"}  # which `peers` alone uses
+    assert set(complete.data.left_out) == {"peer_yale", "peer_mammoth"}
     assert set(without.batches) < set(complete.batches)
     for batch in without.batches:
         assert without.embed_job(batch, "0") == complete.embed_job(batch, "0")

@@ -1,11 +1,14 @@
 """The published results agree with their tables, and a run is compared with them rightly."""
 
+import base64
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import yaml
+from ldfa._suite.scoring.verdicts import compare, verdicts
 
 from ldfa import RLGS
 from ldfa._suite.data.manifest import manifest
@@ -16,7 +19,6 @@ from ldfa._suite.publishing.agreement import compare_with_published
 from ldfa._suite.publishing.published import PAGE, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.publishing.superseded import read_superseded
-from ldfa._suite.scoring.claims import compare, verdicts
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 
 ROOT = Path(__file__).parents[2]
@@ -125,7 +127,10 @@ def test_every_claim_has_a_verdict_and_every_figure_without_photographs_is_publi
 def test_what_is_published_is_small_and_shows_no_photographs():
     files = [*(ROOT / PUBLISHED).iterdir(), *(ROOT / "figures/published").iterdir()]
     assert sum(file.stat().st_size for file in files) < 25e6
-    assert not {file.stem for file in files} & {"fig14", "frey", "report"}
+    assert not {file.stem for file in files} & {"fig14", "frey"}
+    report = (ROOT / PUBLISHED / "report.html").read_text(encoding="utf-8")
+    shown = {base64.b64decode(data) for data in re.findall(r'base64,([^"]*)', report)}
+    assert shown == {file.read_bytes() for file in files if file.suffix == ".png"}
 
 
 def test_a_claim_shows_its_least_favourable_comparison():
@@ -134,8 +139,10 @@ def test_a_claim_shows_its_least_favourable_comparison():
     comparison = {"target": "fig13", "datasets": ["mnist"], "metrics": ["purity"], **sides}
     claims = {"C1": {"statement": "A is best.", "comparisons": [comparison]}}
     # The differences are -19, -20 and -21 points, and t(2) = 4.30 times 1 / sqrt(3) is 2.5.
-    row = "| **contradicted** | 1 of 2 | 1 | -20.0 (-22.5 to -17.5): A minus C; MNIST, purity |"
-    assert row in generated("claims", {"fig13": table}, claims)
+    row = "| C1 | -20.0 (-22.5 to -17.5): A minus C; MNIST, purity |"
+    assert row in generated("hardest", {"fig13": table}, claims)
+    verdict = "| **contradicted**: holds in about half (1 of 2); 1 the wrong way |"
+    assert verdict in generated("claims", {"fig13": table}, claims)
 
 
 def test_a_table_of_means_averages_the_repeats_of_its_own_score_only():
@@ -163,13 +170,16 @@ def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
     own = tmp_path / "results/own"
     own.mkdir(parents=True)
     (tmp_path / PUBLISHED).mkdir()
-    write_table(scores({"A": [0.5, 0.6], "B": [0.3, 0.4]}), tmp_path / PUBLISHED / "fig13.csv")
+    write_table(scores({"A": [0.5, 0.6], "B": [0.4, 0.4]}), tmp_path / PUBLISHED / "fig13.csv")
     assert compare_with_published(own, ["fig13"], tmp_path) == ""
 
-    write_table(scores({"A": [0.51, 0.6, 0.9], "B": [0.3, 0.35], "C": [1]}), own / "fig13.csv")
+    write_table(scores({"A": [0.7, 0.6, 0.9], "B": [0.4, 0.35], "C": [1]}), own / "fig13.csv")
     said = compare_with_published(own, ["fig13", "fig17"], tmp_path)
-    assert "3 of 4 scores within 0.01; the furthest is -0.050 (B on MNIST, seed 1)" in said
-    assert list(pd.read_csv(own / "against-published.csv")["difference"]) == [0.01, 0, 0, -0.05]
+    assert "3 of 4 scores within their tolerance" in said
+    assert "the furthest is -0.050, where 0.010 is allowed (B on MNIST, seed 1)" in said
+    beside = pd.read_csv(own / "against-published.csv")
+    assert list(beside["difference"]) == [0.2, 0, 0, -0.05]
+    assert list(beside["tolerance"]) == [0.212, 0.212, 0.01, 0.01]  # 3 times 0.1 / sqrt(2)
 
     write_table(scores({"A": [0.5, 0.6]}).assign(source="Other digits"), own / "fig13.csv")
     assert "No published score" in compare_with_published(own, ["fig13"], tmp_path)
@@ -189,5 +199,5 @@ def test_a_run_meets_the_published_scores_of_its_own_reading_and_hears_of_other_
     marks = {"targets": ["fig13"], "now_called": {"A": "A (literal)"}}
     (tmp_path / PUBLISHED / "superseded.yaml").write_text(yaml.safe_dump(marks))
     said = compare_with_published(tmp_path / "own", ["fig13"], tmp_path)
-    assert "1 of 1 scores within 0.01, all equal" in said
+    assert "1 of 1 scores within their tolerance, all equal" in said
     assert "checksums of mnist differ" in said

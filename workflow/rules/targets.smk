@@ -5,7 +5,7 @@ TARGET_FILES = {name: plan.files_when_named(name) for name in NAMES}
 if "frey" not in config["skip"]:
     TARGET_FILES["rlgs"] += TARGET_FILES["frey"]
 TARGET_FILES["table1"] = rules.census.output
-TARGET_FILES["claims"] = rules.judge.output
+TARGET_FILES["claims"] = [*rules.judge.output, *rules.claims_figure.output]
 TARGET_FILES["report"] = rules.page.output
 
 for target_name, target_files in TARGET_FILES.items():

@@ -14,9 +14,29 @@ rule judge:
         mem_mb=1000,
         runtime=10,
     params:
-        job={"claims": config["claims"], "code": code_fingerprint("ldfa._suite.scoring.claims")},
+        job={"claims": config["claims"], "code": code_fingerprint("ldfa._suite.scoring.verdicts")},
     script:
         "../scripts/judge.py"
+
+
+rule claims_figure:
+    """All the claims in one picture."""
+    input:
+        rules.judge.output,
+    output:
+        plan.figure_files("claims"),
+    log:
+        "<results>/logs/figure/claims.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        job={"note": config["note"], "code": code_fingerprint("ldfa._suite.plots.claims")},
+    script:
+        "../scripts/claims_figure.py"
 
 
 rule page:

@@ -56,6 +56,7 @@ properties:
       properties:
         estimator: { type: string }
         like: { type: string }
+        max_repeats: *count
         parameters: { type: object }
         add_to: *names
   structures:
@@ -74,6 +75,7 @@ properties:
         title: { type: string }
         caption: { type: string }
         columns: *count
+        shared_scale: { type: array, items: { enum: [study, dataset, metric] } }
         panel_inches: { type: array, minItems: 2, maxItems: 2, items: { type: number } }
         max_repeats: *count
         on_request: { type: boolean }
@@ -88,7 +90,7 @@ properties:
             else: { properties: { sweep: { maxProperties: 2 } } }
             properties:
               title: { type: string }
-              plot: { enum: [comparison, sweep, lines, maps, grid, overview] }
+              plot: { enum: [comparison, sweep, lines, maps, grid, overview, differences] }
               datasets: *names
               features: { enum: [pixels, lbp, hog, pretrained] }
               methods: *names
@@ -129,6 +131,7 @@ properties:
       required: [statement, comparisons]
       properties:
         statement: { type: string }
+        section: { type: string }
         comparisons:
           type: array
           items:

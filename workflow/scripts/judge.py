@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from ldfa._suite.planning.jobs import begin_job
-from ldfa._suite.scoring.claims import compare, verdicts
 from ldfa._suite.scoring.tables import read_table, write_table
+from ldfa._suite.scoring.verdicts import compare, verdicts
 
 job = begin_job(snakemake)
 tables = {Path(path).stem: read_table(path) for path in snakemake.input}

@@ -8,7 +8,7 @@ from ldfa._suite.planning import batches
 from ldfa._suite.planning.config import Config, look_up, with_additions
 from ldfa._suite.planning.datasets import Datasets
 from ldfa._suite.planning.fingerprints import code_fingerprint, fingerprint
-from ldfa._suite.planning.studies import Cell, all_parameters, target_cells
+from ldfa._suite.planning.studies import Cell, all_parameters, target_cells, tuned_parameters
 from ldfa._suite.scoring.settings import label, swept_columns
 
 
@@ -49,6 +49,10 @@ class Plan:
         repeats = self.config["repeats"]
         repeats = min(repeats, self.config["targets"][target].get("max_repeats", repeats))
         return list(range(self.config["first_seed"], self.config["first_seed"] + repeats))
+
+    def _cell_seeds(self, cell: Cell) -> list[int]:
+        most = self.config["methods"].get(cell.method, {}).get("max_repeats")
+        return self.seeds(cell.target)[:most]
 
     def datasets_of(self, name: str) -> list[str]:
         """Those that a target or a picture asks for, whether or not they can be had."""
@@ -137,10 +141,13 @@ class Plan:
             "method": cell.method,
             "setting": label(cell.setting),
             "stands_in_for": source.stands_in_for,
+            "dimensions": str(all_parameters(cell.run).get("n_components", "")),
+            "tuned": label(tuned_parameters(self.config, cell)),
         }
         return {
             "key": cell.key,
             "place": place | swept_columns(cell.setting),
+            "seeds": self._cell_seeds(cell),
             "metrics": cell.metrics,
             "run": cell.run,
             "all_parameters": all_parameters(cell.run),
@@ -158,8 +165,11 @@ class Plan:
         }
 
     def table_inputs(self, target: str) -> list[str]:
-        names = {self.batch_of[cell.key] for cell in self.cells[target]}
-        scores = (f"{self.results}/scores/{b}/{s}.json" for b in names for s in self.seeds(target))
+        scores = (
+            f"{self.results}/scores/{self.batch_of[cell.key]}/{seed}.json"
+            for cell in self.cells[target]
+            for seed in self._cell_seeds(cell)
+        )
         return sorted({*scores, *(self.data.receipt(cell.dataset) for cell in self.cells[target])})
 
     def figure_inputs(self, target: str) -> list[str]:

@@ -38,6 +38,7 @@ def report_job(plan: Plan) -> dict[str, Any]:
         **{key: plan.config[key] for key in ("name", "note", "repeats", "first_seed")},
         "claims": f"{plan.results}/claims.csv",
         "comparisons": f"{plan.results}/comparisons.csv",
+        "picture": plan.figure_files("claims")[1],
         "census": f"{plan.results}/table1.csv",
         "sections": sorted(sections, key=lambda s: s["name"] if s["name"][:3] == "fig" else "~"),
         "code": [code_fingerprint("ldfa._suite.publishing.report"), fingerprint(template)],
@@ -48,4 +49,4 @@ def report_inputs(job: dict[str, Any]) -> list[str]:
     shown = [
         file for section in job["sections"] for file in (*section["pictures"], section["table"])
     ]
-    return [job["claims"], job["comparisons"], job["census"], *filter(None, shown)]
+    return [job["claims"], job["comparisons"], job["picture"], job["census"], *filter(None, shown)]

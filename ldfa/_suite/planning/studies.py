@@ -106,6 +106,15 @@ def all_parameters(run: Mapping[str, Any]) -> dict[str, Any]:
     return own | run["parameters"]
 
 
+def tuned_parameters(config: Config, cell: Cell) -> dict[str, Any]:
+    """What the config changes in a method itself, where it does not define a variant of it."""
+    method = config["methods"].get(cell.method, {})
+    if "like" in method and not cell.method.endswith("(tuned)"):
+        return {}
+    changed = cell.run["parameters"].keys() - cell.setting.keys() - {"device"}
+    return {name: value for name, value in method.get("parameters", {}).items() if name in changed}
+
+
 def study_methods(study: Config) -> list[str]:
     return [*study["methods"], *study.get("additions", []), *study.get("controls", [])]
 

@@ -8,8 +8,8 @@ from matplotlib.offsetbox import AnnotationBbox, OffsetImage
 
 from ldfa._io.files import PathLike
 from ldfa._io.plotting import house_style, save_figure
+from ldfa._suite.plots.captions import add_heading
 from ldfa._suite.plots.colours import method_colour
-from ldfa._suite.plots.figures import add_heading
 from ldfa._types import Array
 
 _FACES_AN_EDGE = 11

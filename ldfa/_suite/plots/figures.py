@@ -1,6 +1,5 @@
 """A target's figure: a grid of panels, with its title and what a reader must know of the run."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,15 +9,10 @@ from matplotlib.figure import Figure
 
 from ldfa._io.files import PathLike
 from ldfa._io.plotting import class_legend, house_style, save_figure, scatter_classes
+from ldfa._suite.plots.captions import add_caption, add_heading, caption_of, method_labels
 from ldfa._suite.plots.overview import overview_figure
-from ldfa._suite.plots.panels import PANELS
+from ldfa._suite.plots.panels import PANELS, fit_scale
 from ldfa._suite.sources import stand_in_note
-
-
-def add_heading(figure: Figure, title: str, note: str) -> None:
-    width = int(10 * figure.get_figwidth())
-    text = "\n".join(textwrap.fill(line, width) for line in (title, note) if line)
-    figure.suptitle(text, fontweight="bold")
 
 
 def _grid(n_panels: int, columns: int, width: float, height: float) -> tuple[Figure, list[Axes]]:
@@ -42,30 +36,45 @@ def maps_figure(scores: pd.DataFrame, points: pd.DataFrame, columns: int) -> Fig
         else:
             metric = "purity" if "purity" in own.index else "trustworthiness"
             value, chance = own.loc[metric, ["value", "chance"]]
-            axes.set_title(f"{names[-1]}: {metric} {value:.2f} (chance {chance:.2f})")
+            name = method_labels(scores)[names[-1]]
+            axes.set_title(f"{name}: {metric} {value:.2f} (chance {chance:.2f})")
     class_legend(figure, {} if several else handles, "Class")
     return figure
 
 
+def _panels(scores: pd.DataFrame, target: Mapping[str, Any]) -> list[tuple[Any, pd.DataFrame]]:
+    """Each panel's study and rows. Two swept settings leave no room for a second method."""
+    panels = []
+    for (name, _, _), rows in scores.groupby(["study", "dataset", "metric"], sort=False):
+        study = target["studies"][name]
+        if study["plot"] == "sweep" and len(study["sweep"]) > 1 and rows["method"].nunique() > 1:
+            by_method = rows.groupby("method", sort=False)
+            panels += [(study | {"title": method}, own) for method, own in by_method]
+        else:
+            panels.append((study, rows))
+    return panels
+
+
 def scores_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
-    panels = [
-        (target["studies"][name], rows)
-        for (name, _, _), rows in scores.groupby(["study", "dataset", "metric"], sort=False)
-    ]
+    panels = _panels(scores, target)
     tallest = max(rows["method"].nunique() for _, rows in panels)
-    size = target.get("panel_inches", (3.3, max(2.6, 1 + 0.19 * tallest)))
+    size = target.get("panel_inches", (3.6, max(2.6, 1 + 0.19 * tallest)))
     figure, grid = _grid(len(panels), target.get("columns", 4), *size)
     legend: dict[str, Any] = {}
+    shared = target.get("shared_scale", ["study", "dataset", "metric"])
     for axes, (study, rows) in zip(grid, panels, strict=True):
         PANELS[study["plot"]](axes, rows, study)
+        alike = (scores[shared] == rows[shared].iloc[0]).all(axis=1)
+        fit_scale(axes, study["plot"], rows, scores[alike])
         source = rows["source"].iloc[0]
         if original := rows["stands_in_for"].iloc[0]:
             source = source.replace(f" {stand_in_note(original)}", f"\n{stand_in_note(original)}")
         axes.set_title(f"{study['title']}: {source}" if "title" in study else source)
         legend |= dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
     if legend:
-        legend["chance"] = legend.pop("chance")
-        figure.legend(legend.values(), legend, loc="outside lower center", ncols=6, frameon=False)
+        names = sorted(legend, key=lambda name: name == "chance")
+        handles = [legend[name] for name in names]
+        figure.legend(handles, names, loc="outside lower center", ncols=6, frameon=False)
     return figure
 
 
@@ -85,4 +94,6 @@ def draw_target(
             count = scores["repeat"].nunique()
             title = f"{target['title']} ({count} repeat{'s' * (count > 1)})"
         add_heading(figure, title, note)
+        if caption := caption_of(target, scores):
+            add_caption(figure, caption)
         save_figure(figure, paths)

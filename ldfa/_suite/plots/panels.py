@@ -8,7 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from ldfa._suite.plots.colours import CONTROL, method_colour
+from ldfa._suite.plots.captions import method_labels
+from ldfa._suite.plots.colours import CONTROL, base_name, method_colour
+from ldfa._suite.scoring.comparisons import paired_outcome
 from ldfa._suite.scoring.settings import SWEPT
 from ldfa._types import Array
 
@@ -22,6 +24,7 @@ _AXIS_NAMES = {
 }
 _NOT_ACCURACIES = ("purity", "neighbours kept", "trustworthiness", "global order")
 _CHANCE: Any = {"color": "0.35", "linestyle": ":", "linewidth": 1, "label": "chance"}
+_CHANGE_COLOURS = {"holds": "#1b7837", "reversed": "#c2410c"}
 _OUTLINE: Any = {"color": "0.25", "linewidth": 0.7}
 
 
@@ -66,11 +69,26 @@ def comparison(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None
     _boxes(axes, list(scores.values()), np.arange(len(scores)), 0.8, colours, upright=False)
     if len(study["methods"]) < len(scores):
         axes.axhline(len(study["methods"]) - 0.5, color="0.5", linewidth=0.7)
-    axes.axvline(rows["chance"].mean(), **_CHANCE)
-    axes.set_yticks(range(len(scores)), list(scores))
-    least = min(0, 1.08 * rows["value"].min())  # a correlation may be negative
-    axes.set(xlim=(least, 1.08 * rows["value"].max() + 0.005), ylim=(len(scores) - 0.5, -0.5))
-    axes.set_xlabel(_metric_name(rows))
+    axes.set_yticks(range(len(scores)), list(method_labels(rows).values()))
+    axes.set(xlabel=_metric_name(rows), ylim=(len(scores) - 0.5, -0.5))
+    axes.grid(axis="x", color="0.92")
+
+
+def differences(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
+    """Each method's score minus the first's, draw by draw, with the mean's interval."""
+    wide = 100 * rows.pivot_table("value", "repeat", "method", sort=False)
+    base, *others = wide.columns
+    for place, method in enumerate(others):
+        changes = (wide[method] - wide[base]).dropna()
+        found = paired_outcome(changes, 0)
+        colour = _CHANGE_COLOURS.get(found["outcome"], "0.3")
+        axes.scatter(changes, np.full(len(changes), place), s=7, color="0.72", linewidths=0)
+        axes.hlines(place, found.get("low", np.nan), found.get("high", np.nan), color=colour)
+        axes.scatter(found["difference"], place, s=24, color=colour, zorder=3)
+    axes.axvline(0, color="0.2", linewidth=0.8)
+    axes.set_yticks(range(len(others)), others)
+    axes.set_ylim(max(len(others), 1) - 0.5, -0.5)
+    axes.set_xlabel(f"{_metric_name(rows)}: points over\n{base}'s {wide[base].mean():.1f}%")
     axes.grid(axis="x", color="0.92")
 
 
@@ -81,7 +99,6 @@ def _sweep_axis(axes: Axes, rows: pd.DataFrame, setting: str) -> dict[str, int]:
     axes.set_xticks(range(len(values)), values, rotation=90 if crowded else 0)
     axes.set(xlabel=_AXIS_NAMES.get(setting, setting.capitalize()), ylabel=_metric_name(rows))
     axes.set_xlim(-0.5, len(values) - 0.5)
-    axes.axhline(rows["chance"].mean(), **_CHANCE)
     axes.grid(axis="y", color="0.92")
     return {value: place for place, value in enumerate(values)}
 
@@ -95,13 +112,13 @@ def sweep(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     for number, (name, own) in enumerate(series):
         colour = np.array(to_rgb(method_colour(own["method"].iloc[0])))
         if others:
+            colour = np.array(to_rgb(method_colour(base_name(own["method"].iloc[0]))))
             colour = 1 - (1 - colour) * (number + 1) / len(series)
             name = f"{_AXIS_NAMES.get(others[0], others[0])}: {name}"
         scores = _scores_by(own, SWEPT + across)
         at = np.array([places[value] for value in scores]) - 0.4 + (number + 0.5) * width
         bars = _boxes(axes, list(scores.values()), at, width, [colour] * len(at), upright=True)
-        bars.set_label(name if len(series) > 1 else "_")
-    axes.set_ylim(0, 1.1 * rows["value"].max() + 0.005)
+        bars.set_label(method_labels(rows).get(name, name) if len(series) > 1 else "_")
 
 
 def lines(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
@@ -112,8 +129,8 @@ def lines(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     for method, own in rows.groupby("method", sort=False):
         scores = own.groupby(SWEPT + across, sort=False)["value"].agg(["mean", "std"]).fillna(0)
         at, colour = [places[value] for value in scores.index], method_colour(method)
-        axes.errorbar(at, scores["mean"], scores["std"], color=colour, label=method, **look)
-    axes.set_ylim(0, 1.02)
+        name = method_labels(own)[method]
+        axes.errorbar(at, scores["mean"], scores["std"], color=colour, label=name, **look)
 
 
 def grid(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
@@ -128,4 +145,33 @@ def grid(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     axes.set_xlabel(f"{_metric_name(rows)} (chance {rows['chance'].mean():.3f})")
 
 
-PANELS = {"comparison": comparison, "sweep": sweep, "lines": lines, "grid": grid}
+def fit_scale(axes: Axes, plot: str, rows: pd.DataFrame, alike: pd.DataFrame) -> None:
+    """Fit the axis of scores to those `alike`, and mark chance: at the edge, if it is far off."""
+    if plot in ("grid", "differences"):
+        return
+    values, chance, upright = alike["value"], rows["chance"].mean(), plot != "comparison"
+    if plot == "lines":
+        points = alike.groupby(["study", "dataset", "method", "setting"])["value"]
+        spread = points.std().fillna(0)
+        values = pd.concat([points.mean() - spread, points.mean() + spread])
+    low, high = values.min(), values.max()
+    span = max(high - low, 0.01)
+    chances = alike.groupby(["study", "dataset", "metric"])["chance"].mean()
+    low = min([low, *chances[chances > low - 0.35 * span]])
+    high = max(high, chances.max())
+    (axes.set_ylim if upright else axes.set_xlim)(low - 0.06 * span, high + 0.06 * span)
+    if chance >= low:
+        (axes.axhline if upright else axes.axvline)(chance, **_CHANCE)
+    else:
+        said = f"{'↓' if upright else '←'} chance {chance:.2f}"
+        look: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "size": 8}
+        axes.annotate(said, (0, 0), (3, 3), color="0.35", **look)
+
+
+PANELS = {
+    "comparison": comparison,
+    "differences": differences,
+    "sweep": sweep,
+    "lines": lines,
+    "grid": grid,
+}

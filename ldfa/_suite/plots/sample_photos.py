@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from ldfa._io.files import PathLike
 from ldfa._io.plotting import house_style, save_figure
 from ldfa._suite.data.features import pooled_index
-from ldfa._suite.plots.figures import add_heading
+from ldfa._suite.plots.captions import add_heading
 from ldfa._suite.sources import PhotoSource
 
 _CLASSES, _EACH = 5, 7

@@ -6,35 +6,42 @@ from pathlib import Path
 
 import pandas as pd
 
-from ldfa._suite.publishing.superseded import read_superseded
+from ldfa._suite.publishing.superseded import read_published
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 
-TOLERANCE = 0.01  # on the published run's kind of processor; see docs/reproducing.md
-_SAME_SCORE = ["study", "dataset", "source", "method", "setting", "repeat", "metric"]
+LEAST_TOLERANCE, SPREADS = 0.01, 3  # see docs/reproducing.md
+_REPEATED_IN = dict.fromkeys(("fig09", "fig10", "fig11", "fig12"), "fig13")
+_SAME_RUN = ["study", "dataset", "source", "method", "setting", "metric"]
+_SAME_SCORE = [*_SAME_RUN[:-1], "repeat", "metric"]
 
 
-def beside_published(own: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """The scores that both tables have, for the same data and seed."""
+def tolerances(published: pd.DataFrame) -> pd.Series:
+    """For each run, a multiple of its spread over the repeats, to which rounding can grow."""
+    spreads = published.groupby(_SAME_RUN)["value"].std().fillna(0)
+    return (SPREADS * spreads).clip(LEAST_TOLERANCE).round(3).rename("tolerance")
+
+
+def beside_published(
+    own: pd.DataFrame, published: pd.DataFrame, allowed: pd.Series
+) -> pd.DataFrame:
+    """The scores that both tables have, for the same data and seed. Times are not compared."""
     theirs = published[[*_SAME_SCORE, "value"]].rename(columns={"value": "published"})
-    both = own[[*_SAME_SCORE, "value"]].merge(theirs, on=_SAME_SCORE)
-    return both.assign(difference=(both["value"] - both["published"]).round(6))
+    both = own.loc[own["metric"] != "seconds", [*_SAME_SCORE, "value"]].merge(
+        theirs, on=_SAME_SCORE
+    )
+    both["difference"] = (both["value"] - both["published"]).round(6)
+    return both.join(allowed, on=_SAME_RUN).fillna({"tolerance": LEAST_TOLERANCE})
 
 
 def _summary(target: str, both: pd.DataFrame) -> str:
-    sizes = both["difference"].abs()
-    line = f"  {target}: {(sizes <= TOLERANCE).sum()} of {len(both)} scores within {TOLERANCE}"
+    sizes = both["difference"].abs() / both["tolerance"]
+    line = f"  {target}: {(sizes <= 1).sum()} of {len(both)} scores within their tolerance"
     if not sizes.any():
         return f"{line}, all equal"
     worst = both.loc[sizes.idxmax()]
     place = f"{worst['method']} on {worst['source']}, seed {worst['repeat']}"
-    return f"{line}; the furthest is {worst['difference']:+.3f} ({place})"
-
-
-def _published_scores(root: Path, target: str) -> pd.DataFrame:
-    """A target's published scores, under the names that give the same runs today."""
-    scores, superseded = read_table(root / PUBLISHED / f"{target}.csv"), read_superseded(root)
-    names = superseded.now_called if target in superseded.targets else None
-    return scores.assign(method=[(names or {}).get(name, name) for name in scores["method"]])
+    gap = f"{worst['difference']:+.3f}, where {worst['tolerance']:.3f} is allowed"
+    return f"{line}; the furthest is {gap} ({place})"
 
 
 def _other_data(target: str, datasets: Iterable[str], folders: Iterable[Path]) -> str:
@@ -56,7 +63,10 @@ def compare_with_published(results: Path, targets: Iterable[str], root: Path) ->
     for own in scored:
         published = root / PUBLISHED / own.name
         if published.is_file():
-            both = beside_published(read_table(own), _published_scores(root, own.stem))
+            theirs = repeated = read_published(root, own.stem, unmatched=False)
+            if theirs["repeat"].nunique() == 1:  # a figure of maps is the first draw of another
+                repeated = read_published(root, _REPEATED_IN.get(own.stem, own.stem))
+            both = beside_published(read_table(own), theirs, tolerances(repeated))
             found |= {own.stem: both} if len(both) else {}
     if not found:
         path.unlink(missing_ok=True)

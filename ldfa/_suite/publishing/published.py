@@ -9,11 +9,13 @@ from joblib import Parallel, delayed
 
 from ldfa._io.files import atomic_path
 from ldfa._suite.planning.config import read_config
+from ldfa._suite.plots.claims import draw_claims
 from ldfa._suite.plots.figures import draw_target
+from ldfa._suite.publishing.report import write_report
 from ldfa._suite.publishing.results_page import Findings, refill
-from ldfa._suite.publishing.superseded import read_superseded
-from ldfa._suite.scoring.claims import compare, verdicts
+from ldfa._suite.publishing.superseded import read_published, read_superseded
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
+from ldfa._suite.scoring.verdicts import compare, verdicts
 
 PAGE = "docs/results.md"
 
@@ -21,8 +23,8 @@ PAGE = "docs/results.md"
 def read_findings(root: Path) -> Findings:
     config = read_config(root / "config")  # so that no user's overlay changes what is published
     folder, claims = root / PUBLISHED, config["claims"]
-    files = {target: folder / f"{target}.csv" for target in config["targets"]}
-    tables = {target: read_table(file) for target, file in files.items() if file.is_file()}
+    published = (target for target in config["targets"] if (folder / f"{target}.csv").is_file())
+    tables = {target: read_published(root, target) for target in published}
     provenance = {t: json.loads((folder / f"{t}.provenance.json").read_text()) for t in tables}
     comparisons = compare(claims, tables)
     return Findings(tables, provenance, comparisons, verdicts(claims, comparisons))
@@ -38,6 +40,23 @@ def _draw(root: Path, name: str, target: dict[str, Any], scores: pd.DataFrame) -
     draw_target(target, note, tables, [folder / f"{name}.pdf", folder / f"{name}.png"])
 
 
+def _report_job(root: Path, findings: Findings, targets: dict[str, Any]) -> dict[str, Any]:
+    """The report of a run, without the pictures that show photographs or faces."""
+    folder, figures = root / PUBLISHED, root / "figures/published"
+    seeds = max((record["seeds"] for record in findings.provenance.values()), key=len)
+    sections = [
+        {key: targets[name][key] for key in ("title", "caption")}
+        | {"name": name, "missing": "", "table": folder / f"{name}.csv"}
+        | {"pictures": [figures / f"{name}.png"], "settings": []}
+        for name in sorted(findings.tables, key=lambda name: name if name[:3] == "fig" else "~")
+    ]
+    return {
+        **{"name": "stand-ins", "note": "", "repeats": len(seeds), "first_seed": seeds[0]},
+        **{name: folder / f"{name}.csv" for name in ("claims", "comparisons")},
+        **{"picture": figures / "claims.png", "census": "", "sections": sections},
+    }
+
+
 def redraw(root: Path, n_jobs: int) -> None:
     findings, targets = read_findings(root), read_config(root / "config")["targets"]
     write_table(findings.verdicts, root / PUBLISHED / "claims.csv")
@@ -49,3 +68,6 @@ def redraw(root: Path, n_jobs: int) -> None:
         delayed(_draw)(root, name, targets[name], scores)
         for name, scores in findings.tables.items()
     )
+    pictures = [root / f"figures/published/claims.{suffix}" for suffix in ("pdf", "png")]
+    draw_claims(findings.verdicts, findings.comparisons, "", pictures)
+    write_report(_report_job(root, findings, targets), root / PUBLISHED / "report.html")

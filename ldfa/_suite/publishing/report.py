@@ -11,7 +11,6 @@ import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
 from ldfa._io.files import PathLike, atomic_path
-from ldfa._suite.scoring.claims import tally
 from ldfa._suite.scoring.tables import read_table, summarise
 
 
@@ -30,7 +29,8 @@ def _comparisons(rows: pd.DataFrame) -> str:
     for name in ("difference", "low", "high"):
         shown[name] = rows[name].map(lambda value: value if value == "" else f"{float(value):+.3f}")
     names = {"higher": "said to be higher", "lower": "than", "low": "95% from", "high": "to"}
-    return _html(shown.assign(outcome=rows["outcome"]).rename(columns=names))
+    outcomes = rows[["outcome", "corrected", "literal_outcome", "literal_corrected"]]
+    return _html(shown.join(outcomes).rename(columns=names))
 
 
 def _section(section: Mapping[str, Any]) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def _plain(value: Any) -> str:
 def write_report(job: Mapping[str, Any], path: PathLike) -> None:
     comparisons = read_table(job["comparisons"])
     claims = [
-        claim | {"tally": tally(own["outcome"]), "table": _comparisons(own)}
+        claim | {"table": _comparisons(own)}
         for claim in read_table(job["claims"]).to_dict("records")
         for own in [comparisons[comparisons["claim"] == claim["claim"]]]
     ]
@@ -60,7 +60,8 @@ def write_report(job: Mapping[str, Any], path: PathLike) -> None:
     content = page.render(
         run=job,
         claims=claims,
-        census=_html(read_table(job["census"])),
+        picture=_picture(job["picture"]),
+        census=_html(read_table(job["census"])) if job["census"] else "",
         sections=[_section(section) for section in job["sections"]],
     )
     with atomic_path(path) as partial:

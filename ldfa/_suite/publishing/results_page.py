@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ldfa._suite.scoring.claims import paired_outcome, tally
+from ldfa._suite.scoring.comparisons import paired_outcome
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_HOLDS, _FAILS = "Holds under every reading", "Fails under every reading"
+_DEPENDS, _OPEN = "Depends on the reading", "Undecided"
+_UNTESTED = "Not yet run under our best reading"
 
 
 class Findings(NamedTuple):
@@ -38,27 +41,55 @@ def _points(outcome: Mapping[str, Any]) -> str:
 
 
 def _hardest_comparison(rows: pd.DataFrame) -> str:
-    if rows.empty:
-        return ""
     row = rows.loc[(rows["difference"] - rows["margin"]).idxmin()]
     place = f"{row['source']}, {row['metric']}"
     return f"{_points(row)}: {row['higher']} minus {row['lower']}; {place}"
+
+
+def _kind_of_outcome(claim: Mapping[str, Any]) -> str:
+    if claim["readings_agree"] == "no":
+        return _DEPENDS
+    kinds = {"supported": _HOLDS, "contradicted": _FAILS, "untested": _UNTESTED}
+    return kinds.get(claim["verdict"], _OPEN)
+
+
+def _outcomes(findings: Findings) -> list[dict[str, Any]]:
+    claims = findings.verdicts.to_dict("records")
+    return [
+        {"outcome": f"**{kind}**", "claims": ", ".join(names) or "none"}
+        for kind in (_HOLDS, _FAILS, _DEPENDS, _OPEN, _UNTESTED)
+        for names in [[claim["claim"] for claim in claims if _kind_of_outcome(claim) == kind]]
+        if names or kind not in (_OPEN, _UNTESTED)
+    ]
+
+
+def _judgement(claim: Mapping[str, Any], prefix: str) -> str:
+    verdict, corrected = claim[f"{prefix}verdict"], claim[f"{prefix}corrected_verdict"]
+    changed = f" ({corrected} after correction)" * (corrected != verdict)
+    return f"**{verdict}**{changed}: {claim[f'{prefix}in_words']}".strip(": ") if verdict else ""
 
 
 def _claims(findings: Findings) -> list[dict[str, Any]]:
     return [
         {
             "claim": claim["claim"],
-            "the paper says": claim["statement"],
-            "verdict": f"**{claim['verdict']}**" + " on stand-ins" * bool(claim["stand_ins"]),
-            "hold": tally(own["outcome"]),
-            "reversed": claim["reversed"] if len(tested) else "",
-            "least favourable comparison": _hardest_comparison(tested),
+            "the paper says (section)": f"{claim['statement']} ({claim['section']})",
+            "verdict": _judgement(claim, ""),
+            "under the literal reading": _judgement(claim, "literal_"),
+            "cautions": "; ".join(
+                filter(None, ["stand-ins" * bool(claim["stand_ins"]), claim["cautions"]])
+            ),
             "figure": ", ".join(_link(target, findings) for target in claim["targets"].split()),
         }
         for claim in findings.verdicts.to_dict("records")
-        for own in [findings.comparisons[findings.comparisons["claim"] == claim["claim"]]]
-        for tested in [own[own["outcome"] != "untested"]]
+    ]
+
+
+def _hardest(findings: Findings) -> list[dict[str, Any]]:
+    tested = findings.comparisons[findings.comparisons["outcome"] != "untested"]
+    return [
+        {"claim": claim, "least favourable comparison": _hardest_comparison(own)}
+        for claim, own in tested.groupby("claim", sort=False)
     ]
 
 
@@ -81,7 +112,7 @@ def _audit(findings: Findings) -> list[dict[str, Any]]:
         wide = study.pivot_table("value", ["source", "repeat"], "method", sort=False)
         base, *controls = wide.columns
         for control in controls:
-            change = wide[control] - wide[base]
+            change = (wide[control] - wide[base]).dropna()
             columns = [
                 ("mean", change.groupby("repeat").mean()),
                 *change.groupby("source", sort=False),
@@ -123,7 +154,9 @@ def _runs(findings: Findings) -> list[dict[str, Any]]:
 
 
 _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
+    "outcomes": _outcomes,
     "claims": _claims,
+    "hardest": _hardest,
     "purity": partial(_means, "fig13", "purity"),
     "accuracy": partial(_means, "fig17", "1-NN"),
     "audit": _audit,

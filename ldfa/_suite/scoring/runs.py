@@ -9,7 +9,7 @@ import json
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from ldfa._suite.methods import build
 from ldfa._suite.planning.fingerprints import fingerprint
 from ldfa._suite.publishing.origin import origin
 from ldfa._suite.scoring.embedding import embed
-from ldfa._suite.scoring.scores import measure_run
+from ldfa._suite.scoring.scores import run_scorer
 
 Record = dict[str, Any]
 
@@ -49,9 +49,9 @@ def _embedded(task: Record, draw: Draw, seed: int, n_jobs: int, stem: Path) -> t
     offered = {"random_state": seed, "n_jobs": n_jobs, "out_of_sample": not draw.train.all()}
     if "seconds" in task["metrics"]:
         _warm_up(run["estimator"])
-    start = perf_counter()
+    start = process_time()
     embedded = embed(build(run["estimator"], run["parameters"], **offered), draw)
-    record: Record = dict.fromkeys(("seconds", "fit_seconds"), perf_counter() - start)
+    record: Record = dict.fromkeys(("seconds", "fit_seconds"), process_time() - start)
     record |= {"code": task["code"], **origin(), "scores": {}}
     print(f"Embedded in {record['seconds']:.1f} s: {json.dumps(run)}", flush=True)
     write_draw(embedded, arrays)
@@ -64,11 +64,12 @@ def _run(task: Record, job: Mapping[str, Any], seed: int, n_jobs: int) -> Record
     stem = Path(job["store"], fingerprint([task["run"], task["code"], seed, _digest(draw)]))
     embedded, record = _embedded(task, draw, seed, n_jobs, stem)
     kept = record["scores"].get(job["scoring_code"], {})
+    measure = run_scorer(draw, embedded, record.get("fit_seconds", record["seconds"]), seed)
     for metric in task["metrics"]:
         if metric not in kept:
-            start = perf_counter()
-            kept[metric] = measure_run(metric, draw, embedded, record["fit_seconds"], seed)
-            record["seconds"] += perf_counter() - start
+            start = process_time()
+            kept[metric] = measure(metric)
+            record["seconds"] += process_time() - start
             _write_json(record | {"scores": {job["scoring_code"]: kept}}, stem.with_suffix(".json"))
     record["scores"] = kept
     if task["shown_as_a_map"]:

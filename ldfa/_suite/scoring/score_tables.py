@@ -19,7 +19,7 @@ def read_records(job: Mapping[str, Any]) -> Records:
         return json.loads(Path(path).read_text())
 
     return {
-        cell["key"]: {s: batch(cell["scores"].format(seed=s))[cell["key"]] for s in job["seeds"]}
+        cell["key"]: {s: batch(cell["scores"].format(seed=s))[cell["key"]] for s in cell["seeds"]}
         for cell in job["cells"]
     }
 

@@ -1,5 +1,6 @@
 """The scores of an embedding."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -52,15 +53,23 @@ def measure(metric: str, embedded: Draw, seed: int) -> dict[str, float]:
     return _entry(score(metric, embedded, seed), chance(metric, embedded, seed), embedded)
 
 
-def measure_run(
-    metric: str, draw: Draw, embedded: Draw, seconds: float, seed: int
-) -> dict[str, float]:
+def run_scorer(
+    draw: Draw, embedded: Draw, seconds: float, seed: int
+) -> Callable[[str], dict[str, float]]:
     """As `measure`, but also for the scores that need the features or the fit's time."""
-    if metric == "seconds":
-        return _entry(seconds, 0.0, embedded)
-    if metric not in ("neighbours kept", "global order"):
+
+    @cache
+    def of_the_map() -> dict[str, tuple[float, float]]:
+        judge = Judge(draw.values, embedded.values, seed=seed, n_jobs=1)
+        scores = judge.scores()
+        kept = scores.neighbors_kept, judge.count / (judge.size - 1)
+        return {"neighbours kept": kept, "global order": (scores.global_order, 0.0)}
+
+    def measure_one(metric: str) -> dict[str, float]:
+        if metric == "seconds":
+            return _entry(seconds, 0.0, embedded)
+        if metric in ("neighbours kept", "global order"):
+            return _entry(*of_the_map()[metric], embedded)
         return measure(metric, embedded, seed)
-    judge = Judge(draw.values, embedded.values, seed=seed, n_jobs=1)
-    if metric == "global order":
-        return _entry(judge.scores().global_order, 0.0, embedded)
-    return _entry(judge.scores().neighbors_kept, judge.count / (judge.size - 1), embedded)
+
+    return measure_one

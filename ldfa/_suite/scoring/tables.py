@@ -9,7 +9,7 @@ from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.scoring.settings import SWEPT, swept_columns
 
 PUBLISHED = "results/published"
-_TEXT_COLUMNS = ("dataset", "source", "setting", "label", "stands_in_for")
+_TEXT_COLUMNS = ("dataset", "source", "setting", "label", "stands_in_for", "dimensions", "tuned")
 
 
 def write_table(table: pd.DataFrame, path: PathLike) -> None:

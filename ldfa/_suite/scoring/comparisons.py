@@ -1,4 +1,4 @@
-"""Verdicts on the papers' claims, from the tables alone. The rule is in docs/protocol.md."""
+"""The paired comparisons that a claim declares, from the tables alone."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -6,25 +6,27 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from ldfa._suite.scoring.settings import SWEPT, as_text
 
 MIN_REPEATS = 3
+NEAR_CHANCE = 0.05
 _COMPARISON_COLUMNS = [
     *("claim", "target", "dataset", "source", "metric", "higher", "lower", "margin", "repeats"),
     *("difference", "low", "high", "outcome", "stands_in_for"),
+    *("p", "near_chance", "unequal_dimensions"),
 ]
 
 
-def _as_list(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
 def _select(table: pd.DataFrame, side: Mapping[str, Any]) -> pd.DataFrame:
-    wanted = {column: _as_list(value) for column, value in side.items() if column != "at"}
+    wanted = {column: as_list(value) for column, value in side.items() if column != "at"}
     for name, values in side.get("at", {}).items():
-        wanted[SWEPT + name] = list(map(as_text, _as_list(values)))
+        wanted[SWEPT + name] = list(map(as_text, as_list(values)))
     for column, values in wanted.items():
         table = table[table[column].isin(values)] if column in table else table[:0]
     return table
@@ -37,6 +39,14 @@ def _describe(rows: pd.DataFrame) -> str:
     return f"{methods} ({details})" if details else methods
 
 
+def _doubts(ours: pd.DataFrame, rival: pd.DataFrame) -> dict[str, bool]:
+    """Why a difference between these may say little about the methods."""
+    leads = [(rows["value"] - rows.get("chance", -1)).mean() for rows in (ours, rival)]
+    both = pd.concat([ours, rival])
+    unequal = both["method"].nunique() > 1 and len(set(both.get("dimensions", []))) > 1
+    return {"near_chance": bool(max(leads) < NEAR_CHANCE), "unequal_dimensions": unequal}
+
+
 def _means(higher: pd.DataFrame, lower: pd.DataFrame, matched: bool) -> Iterator[tuple]:
     """Each run of `lower`, against the mean of `higher` in its study, or the matching setting."""
     rivals = lower.drop(index=higher.index, errors="ignore")
@@ -44,7 +54,7 @@ def _means(higher: pd.DataFrame, lower: pd.DataFrame, matched: bool) -> Iterator
         ours = _select(higher, {"study": study} | ({"setting": setting} if matched else {}))
         if len(ours):
             values = (rows.groupby("repeat")["value"].mean() for rows in (ours, rival))
-            yield _describe(ours), _describe(rival), *values
+            yield _describe(ours), _describe(rival), *values, _doubts(ours, rival)
 
 
 def _ranges(higher: pd.DataFrame, lower: pd.DataFrame) -> Iterator[tuple]:
@@ -57,7 +67,7 @@ def _ranges(higher: pd.DataFrame, lower: pd.DataFrame) -> Iterator[tuple]:
         ]
 
     for (name, values), (rival_name, rival_values) in product(sides(higher), sides(lower)):
-        yield name, rival_name, values, rival_values
+        yield name, rival_name, values, rival_values, {}
 
 
 def paired_outcome(differences: pd.Series, margin: float) -> dict[str, Any]:
@@ -68,7 +78,14 @@ def paired_outcome(differences: pd.Series, margin: float) -> dict[str, Any]:
     reach = stdtrit(count - 1, 0.975) * differences.sem()
     low, high = round(mean - reach, 9), round(mean + reach, 9)  # so that an exact tie is one
     outcome = "holds" if low > margin else "reversed" if high < margin else "unclear"
-    return {"repeats": count, "difference": mean, "low": low, "high": high, "outcome": outcome}
+    excess = abs(round(mean - margin, 9))
+    p = 2 * stdtr(count - 1, -excess / max(differences.sem(), 1e-300))
+    found = {"repeats": count, "difference": mean, "low": low, "high": high, "outcome": outcome}
+    return found | {"p": p}
+
+
+def no_results(methods: str) -> str:
+    return f"no results for {methods}"
 
 
 def _compare(spec: Mapping[str, Any], table: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -81,20 +98,20 @@ def _compare(spec: Mapping[str, Any], table: pd.DataFrame) -> Iterator[dict[str,
             pairs = list(_ranges(higher, lower))
         else:
             pairs = list(_means(higher, lower, spec.get("matched", False)))
-        for name, rival, values, rival_values in pairs:
+        for name, rival, values, rival_values, doubts in pairs:
             named = {"higher": name, "lower": rival} | dict(
                 rows.iloc[0][["source", "stands_in_for"]]
             )
-            yield place | named | paired_outcome((values - rival_values).dropna(), margin)
+            yield place | named | doubts | paired_outcome((values - rival_values).dropna(), margin)
         # A declared comparison that has no rows must not pass in silence.
         absent = [
             method
             for side, found in ((higher_side, higher), (lower_side, lower))
-            for method in _as_list(side["method"])
+            for method in as_list(side["method"])
             if method not in set(found["method"])
         ]
         if absent or not pairs:
-            missing = f"no results for {', '.join(absent) or 'these settings'}"
+            missing = no_results(", ".join(dict.fromkeys(absent)) or "these settings")
             yield place | {"lower": missing, "repeats": 0, "outcome": "untested"}
 
 
@@ -119,32 +136,3 @@ def tally(outcomes: pd.Series) -> str:
         return ""
     rest = ", others untested" if len(tested) < len(outcomes) else ""
     return f"{(tested == 'holds').sum()} of {len(tested)}{rest}"
-
-
-def _verdict(outcomes: set[str]) -> str:
-    if "reversed" in outcomes:
-        return "contradicted"
-    if "untested" in outcomes or not outcomes:
-        return "untested"
-    return "supported" if outcomes == {"holds"} else "inconclusive"
-
-
-def verdicts(claims: Mapping[str, Any], comparisons: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for name, claim in claims.items():
-        own = comparisons[comparisons["claim"] == name]
-        stand_ins = own["source"][own["stands_in_for"].fillna("") != ""].unique()
-        rows.append(
-            {
-                "claim": name,
-                "verdict": _verdict(set(own["outcome"])),
-                "hold": (own["outcome"] == "holds").sum(),
-                "reversed": (own["outcome"] == "reversed").sum(),
-                "comparisons": len(own),
-                "repeats": own["repeats"].min() if len(own) else 0,
-                "targets": " ".join(own["target"].unique()),
-                "stand_ins": "; ".join(stand_ins),
-                "statement": claim["statement"],
-            }
-        )
-    return pd.DataFrame(rows)

@@ -1,0 +1,72 @@
+"""The words that let a figure be read alone."""
+
+import textwrap
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+_LINE_INCHES = 0.165
+_HOW_TO_READ = {
+    "comparison": "A dot is a random draw, and a box spans the middle half of the draws.",
+    "sweep": "A dot is a random draw, and a box spans the middle half of the draws.",
+    "differences": "A dot is a random draw, and a line is the mean's 95% interval.",
+}
+_PURITY = "Purity is the share of samples whose k-means cluster is mostly of their own class."
+_DIVIDER = "The methods above the divider are the paper's, and those below are our additions."
+_LITERAL = (
+    "LDFA is the paper's method under our best reading of its text, and LDFA (literal) takes "
+    "exactly k neighbours and orthonormal axes."
+)
+
+
+def add_heading(figure: Figure, title: str, note: str) -> None:
+    width = int(10 * figure.get_figwidth())
+    text = "\n".join(textwrap.fill(line, width) for line in (title, note) if line)
+    figure.suptitle(text, fontweight="bold")
+
+
+def add_caption(figure: Figure, caption: str) -> None:
+    """Lengthen the figure, and write below all that it holds."""
+    lines = textwrap.wrap(caption, int(14.6 * (figure.get_figwidth() - 0.3)))
+    room = _LINE_INCHES * len(lines) + 0.12
+    figure.set_figheight(height := figure.get_figheight() + room)
+    figure.get_layout_engine().set(rect=(0, room / height, 1, 1 - room / height))  # type: ignore[union-attr, call-arg]
+    for legend in figure.legends:
+        legend.set_bbox_to_anchor((0, room / height, 1, 1 - room / height))
+    place = 0.15 / figure.get_figwidth(), 0.08 / height
+    figure.text(*place, "\n".join(lines), size=8.8, color="0.25", va="bottom")
+
+
+def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
+    """The target's own caption, then what its marks, divider, scores and settings mean."""
+    if "caption" not in target:
+        return ""
+    studies, methods = list(target["studies"].values()), set(scores["method"])
+    divided = any(s["plot"] == "comparison" and s.get("additions") for s in studies)
+    tuned = scores[scores["tuned"] != ""] if "tuned" in scores else scores[:0].assign(tuned="")
+    settings = "; ".join((tuned["method"] + ", " + tuned["tuned"]).unique())
+    draws = scores.groupby("method", sort=False)["repeat"].nunique()
+    sentences = [
+        target["caption"],
+        _PURITY * ("purity" in set(scores["metric"])),
+        *(_HOW_TO_READ.get(study["plot"], "") for study in studies),
+        *(f"{name} ran on {count} draws." for name, count in draws[draws < draws.max()].items()),
+        _DIVIDER * divided,
+        _LITERAL * ("LDFA (literal)" in methods),
+        f"† Tuned on other draws: {settings}." * bool(settings),
+    ]
+    return " ".join(dict.fromkeys(filter(None, sentences)))
+
+
+def method_labels(rows: pd.DataFrame) -> dict[str, str]:
+    """Each method's name, with its dimensions if they are unusual here, and a mark if tuned."""
+    first = rows.drop_duplicates("method").reindex(columns=["method", "dimensions", "tuned"])
+    first = first.astype(object).where(first.notna(), "")
+    known = first["dimensions"][first["dimensions"] != ""]
+    usual = known.mode()[0] if len(known) else ""
+    return {
+        method: method + " †" * bool(tuned) + f" ({dimensions}-D)" * (dimensions not in ("", usual))
+        for method, dimensions, tuned in first.to_numpy()
+    }

@@ -1,0 +1,68 @@
+"""A figure can be read alone, and its axes fit its scores."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from ldfa._suite.planning.config import read_config
+from ldfa._suite.planning.plan import Plan
+from ldfa._suite.plots.figures import draw_target
+from ldfa._suite.scoring.tables import read_table, write_table
+
+PLAN = Plan(read_config(Path(__file__).parents[2] / "config"))
+
+
+@pytest.fixture
+def drawn(monkeypatch, tmp_path):
+    """Draws a target from made-up scores of 0.8 to 0.9, and returns the figure and the scores."""
+    figures, rng = [], np.random.default_rng(0)
+    monkeypatch.setattr("ldfa._suite.plots.figures.save_figure", lambda f, _: figures.append(f))
+
+    def draw(target, chance=0.1):
+        rows = (
+            cell["place"] | {"repeat": seed, "metric": metric, "value": rng.uniform(0.8, 0.9)}
+            for cell in PLAN.table_job(target)["cells"]
+            for seed in cell["seeds"]
+            for metric in cell["metrics"]
+        )
+        write_table(pd.DataFrame(rows).assign(chance=chance), tmp_path / "scores.csv")
+        scores = read_table(tmp_path / "scores.csv")
+        draw_target(PLAN.config["targets"][target], "", [scores], [])
+        return figures[-1], scores
+
+    return draw
+
+
+def words_on(figure):
+    return " ".join(" ".join(text.get_text() for text in figure.texts).split())
+
+
+def test_a_comparison_names_its_divider_tuned_settings_and_unusual_dimensions(drawn):
+    figure = drawn("fig13")[0]
+    names = {label.get_text() for label in figure.axes[0].get_yticklabels()}
+    assert {"SAE (30-D)", "t-SNE †", "LDFA", "LDFA (literal)"} <= names
+    assert "above the divider are the paper's" in words_on(figure)
+    assert "t-SNE, perplexity=5" in words_on(figure)
+
+
+def test_axes_fit_the_scores_and_share_a_scale_and_far_chance_is_marked_at_the_edge(drawn):
+    panels = drawn("fig13")[0].axes
+    ((low, high),) = {axes.get_xlim() for axes in panels}
+    assert 0.78 < low < 0.8 < 0.9 < high < 0.92
+    assert [text.get_text() for text in panels[0].texts] == ["← chance 0.10"]
+
+    near = drawn("fig13", chance=0.78)[0].axes[0]
+    assert near.get_xlim()[0] < 0.78
+    assert not near.texts
+
+
+def test_the_audit_draws_paired_intervals_and_says_which_control_had_fewer_draws(drawn):
+    figure, scores = drawn("audit")
+    assert "Ten times the steps ran on 3 draws." in words_on(figure)
+    own = scores.query("study == 'clustering' and dataset == 'mnist'").set_index("method")["value"]
+    expected = stats.ttest_rel(own["Untrained networks"], own["LDFA"]).confidence_interval()
+    first_interval = figure.axes[0].collections[1].get_segments()[0][:, 0]
+    np.testing.assert_allclose(first_interval, 100 * np.array(expected), atol=1e-5)
