@@ -141,8 +141,8 @@ def test_plain_snakemake_downloads_everything_and_succeeds_without_nabirds(serve
     assert len(pd.read_csv(results / "table1.csv")) == 6
     report = (results / "report.html").read_text()
     assert re.findall(r"<td>(C\d+)</td>", report) == [f"C{number}" for number in range(1, 14)]
-    assert report.count('class="verdict untested"') == 13
-    assert report.count("data:image/png") == 3  # Figs 13 and 15, and the Frey faces
+    assert report.count('class="verdict untested"') == 13 + 10  # ten have a literal reading too
+    assert report.count("data:image/png") == 4  # the claims, Figs 13 and 15, the Frey faces
     assert "Run in part. NABirds needs a file" in report
     assert "Not run. NABirds needs a file" in report
     purity = pd.read_csv(results / "fig13.csv")["value"].iloc[0]

@@ -160,7 +160,7 @@ def fit_scale(axes: Axes, plot: str, rows: pd.DataFrame, alike: pd.DataFrame) ->
     low = min([low, *chances[chances > low - 0.35 * span]])
     high = max(high, chances.max())
     (axes.set_ylim if upright else axes.set_xlim)(low - 0.06 * span, high + 0.06 * span)
-    if chance >= low:
+    if chance >= low - 0.03 * span:
         (axes.axhline if upright else axes.axvline)(chance, **_CHANCE)
     else:
         said = f"{'↓' if upright else '←'} chance {chance:.2f}"

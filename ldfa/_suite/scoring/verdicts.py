@@ -61,8 +61,10 @@ def compare(claims: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> pd
     ours = {name: claim for name, claim in claims.items() if is_about_ldfa(claim)}
     literal = _corrected(declared.compare(ours, {t: _as_if_literal(s) for t, s in tables.items()}))
     default = _with_room_for(literal, _corrected(declared.compare(claims, tables)))
-    literal = literal.drop_duplicates(_SAME_COMPARISON).set_index(_SAME_COMPARISON)[_BY_READING]
-    both = default.join(literal.add_prefix("literal_"), on=_SAME_COMPARISON)
+    literal = literal.drop_duplicates(_SAME_COMPARISON)[[*_SAME_COMPARISON, *_BY_READING]]
+    literal = literal.rename(columns={name: f"literal_{name}" for name in _BY_READING})
+    as_text = {"higher": object}  # it is all NaN if nothing was tested
+    both = default.astype(as_text).merge(literal.astype(as_text), how="left", on=_SAME_COMPARISON)
     for name in ("literal_outcome", "literal_corrected"):
         unanswered = both["claim"].isin(ours).map({True: "untested", False: ""})
         both[name] = both[name].astype(object).where(both[name].notna(), unanswered)
