@@ -1,7 +1,7 @@
 # Published tables that today's defaults would no longer give. A test keeps this list exact.
-note: LDFA and LTSA are shown under the literal reading, and FastLDFA in its first form.
-targets: [fig06, fig07, fig08, fig09, fig10, fig11, fig12, fig13, fig15, fig16, fig17, fig18, fig19, fig20, fig21, fig22, fig23, audit]
-# The name under which today's config gives the same runs, or null if it has none.
+note: Only the literal reading of LDFA has been run for this figure.
+targets: [fig06, fig07, fig08, fig15, fig16, fig17, fig18, fig19, fig20, fig21, fig22, fig23, audit]
+# Each method's name today, which is the one shown. No run is compared with a null.
 now_called:
   LDFA: LDFA (literal)
   LTSA: LTSA (literal)
@@ -13,7 +13,7 @@ now_called:
   No penalty: null
   Printed penalty: null
   Centred codes: null
-  FastLDFA: null
+  FastLDFA: FastLDFA (first form)
   Networks left untrained: null
   Networks left out: null
   Plain rank weights: null

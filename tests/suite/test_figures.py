@@ -59,6 +59,15 @@ def test_axes_fit_the_scores_and_share_a_scale_and_far_chance_is_marked_at_the_e
     assert not near.texts
 
 
+@pytest.mark.parametrize("target", ["fig07", "rlgs"])
+def test_the_caption_the_legend_and_the_panels_do_not_overlap(drawn, target):
+    figure = drawn(target)[0]
+    figure.draw_without_rendering()
+    caption, legend = (part[-1].get_window_extent() for part in (figure.texts, figure.legends))
+    assert caption.x1 < figure.bbox.x1
+    assert caption.y1 < legend.y0 < legend.y1 < min(axes.get_tightbbox().y0 for axes in figure.axes)
+
+
 def test_the_audit_draws_paired_intervals_and_says_which_control_had_fewer_draws(drawn):
     figure, scores = drawn("audit")
     assert "Ten times the steps ran on 3 draws." in words_on(figure)

@@ -13,12 +13,10 @@ _HOW_TO_READ = {
     "sweep": "A dot is a random draw, and a box spans the middle half of the draws.",
     "differences": "A dot is a random draw, and a line is the mean's 95% interval.",
 }
-_PURITY = "Purity is the share of samples whose k-means cluster is mostly of their own class."
+_PURITY = "Purity is the share of samples in whose k-means cluster their class is the largest."
 _DIVIDER = "The methods above the divider are the paper's, and those below are our additions."
-_LITERAL = (
-    "LDFA is the paper's method under our best reading of its text, and LDFA (literal) takes "
-    "exactly k neighbours and orthonormal axes."
-)
+_BEST = "LDFA is the paper's method under our best reading of its text."
+_LITERAL = "LDFA (literal) reads the paper word for word, with exactly k neighbours and orthonormal axes."
 
 
 def add_heading(figure: Figure, title: str, note: str) -> None:
@@ -32,9 +30,12 @@ def add_caption(figure: Figure, caption: str) -> None:
     lines = textwrap.wrap(caption, int(14.6 * (figure.get_figwidth() - 0.3)))
     room = _LINE_INCHES * len(lines) + 0.12
     figure.set_figheight(height := figure.get_figheight() + room)
-    figure.get_layout_engine().set(rect=(0, room / height, 1, 1 - room / height))  # type: ignore[union-attr, call-arg]
-    for legend in figure.legends:
-        legend.set_bbox_to_anchor((0, room / height, 1, 1 - room / height))
+    floor = room / height
+    for legend in (own for own in figure.legends if own.get_window_extent().y0 < figure.dpi / 4):
+        # The layout keeps no room for a legend that is placed by hand.
+        legend.set_bbox_to_anchor((0, floor, 1, 1 - floor))
+        floor = (legend.get_window_extent().y1 / figure.dpi + 0.05) / height
+    figure.get_layout_engine().set(rect=(0, floor, 1, 1 - floor))  # type: ignore[union-attr, call-arg]
     place = 0.15 / figure.get_figwidth(), 0.08 / height
     figure.text(*place, "\n".join(lines), size=8.8, color="0.25", va="bottom")
 
@@ -54,8 +55,10 @@ def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
         *(_HOW_TO_READ.get(study["plot"], "") for study in studies),
         *(f"{name} ran on {count} draws." for name, count in draws[draws < draws.max()].items()),
         _DIVIDER * divided,
+        "Unreduced is the features as they are." * ("Unreduced" in methods),
+        _BEST * ("LDFA" in methods),
         _LITERAL * ("LDFA (literal)" in methods),
-        f"† Tuned on other draws: {settings}." * bool(settings),
+        f"† Changed from its default by a search on other draws: {settings}." * bool(settings),
     ]
     return " ".join(dict.fromkeys(filter(None, sentences)))
 

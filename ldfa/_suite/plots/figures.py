@@ -72,7 +72,8 @@ def scores_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
         axes.set_title(f"{study['title']}: {source}" if "title" in study else source)
         legend |= dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
     if legend:
-        names = sorted(legend, key=lambda name: name == "chance")
+        names = [name for name in legend if f"{name} †" not in legend]
+        names.sort(key=lambda name: name == "chance")
         handles = [legend[name] for name in names]
         figure.legend(handles, names, loc="outside lower center", ncols=6, frameon=False)
     return figure

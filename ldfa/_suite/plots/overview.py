@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from ldfa._suite.plots.captions import method_labels
 from ldfa._suite.plots.colours import base_name, method_colour
 from ldfa._suite.scoring.tables import group_means
 
@@ -57,5 +58,6 @@ def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     legend = dict(zip(*grid[-1].get_legend_handles_labels()[::-1], strict=True))
     order = sorted(legend, key=lambda name: bases.index(base_name(name)))
     handles = [legend[name] for name in order]
-    figure.legend(handles, order, loc="outside right center", frameon=False)
+    labels = map(method_labels(scores).get, order)
+    figure.legend(handles, list(labels), loc="outside right center", frameon=False)
     return figure

@@ -163,7 +163,7 @@ def fit_scale(axes: Axes, plot: str, rows: pd.DataFrame, alike: pd.DataFrame) ->
     if chance >= low - 0.03 * span:
         (axes.axhline if upright else axes.axvline)(chance, **_CHANCE)
     else:
-        said = f"{'↓' if upright else '←'} chance {chance:.2f}"
+        said = f"{'↓' if upright else '←'} chance {chance:.{2 if chance > 0.095 else 3}f}"
         look: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "size": 8}
         axes.annotate(said, (0, 0), (3, 3), color="0.35", **look)
 

@@ -14,7 +14,7 @@ FILE = f"{PUBLISHED}/superseded.yaml"
 class Superseded(NamedTuple):
     note: str = ""  # printed on their figures
     targets: tuple[str, ...] = ()
-    # Each method that has changed since, and the name under which the config still has it, if any.
+    # Each method that has changed since, and its name today, if it has one.
     now_called: dict[str, str | None] | None = None
 
 
