@@ -179,7 +179,7 @@ def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
     assert "the furthest is -0.050, where 0.010 is allowed (B on MNIST, seed 1)" in said
     beside = pd.read_csv(own / "against-published.csv")
     assert list(beside["difference"]) == [0.2, 0, 0, -0.05]
-    assert list(beside["tolerance"]) == [0.212, 0.212, 0.01, 0.01]  # 3 times 0.1 / sqrt(2)
+    assert list(beside["tolerance"]) == [0.3, 0.3, 0.01, 0.01]  # three times the repeats' gap
 
     write_table(scores({"A": [0.5, 0.6]}).assign(source="Other digits"), own / "fig13.csv")
     assert "No published score" in compare_with_published(own, ["fig13"], tmp_path)

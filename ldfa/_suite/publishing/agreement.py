@@ -9,7 +9,8 @@ import pandas as pd
 from ldfa._suite.publishing.superseded import read_published
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 
-LEAST_TOLERANCE, SPREADS = 0.01, 3  # see docs/reproducing.md
+LEAST_TOLERANCE = 0.01
+SPREADS = 3 * 2**0.5  # three standard deviations of the difference between two repeats
 _REPEATED_IN = dict.fromkeys(("fig09", "fig10", "fig11", "fig12"), "fig13")
 _SAME_RUN = ["study", "dataset", "source", "method", "setting", "metric"]
 _SAME_SCORE = [*_SAME_RUN[:-1], "repeat", "metric"]
