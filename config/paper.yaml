@@ -181,7 +181,7 @@ targets:
         overrides: { SAE: { n_components: 30 }, SCAE: { n_components: 30 } }
   fig15:
     title: Fig. 15. Clustering of photographs
-    caption: k-means purity of LBP features reduced to two dimensions, 59-30-10-2.
+    caption: LBP features reduced to two dimensions, 59-30-10-2.
     studies:
       main: &photos
         plot: comparison
@@ -191,10 +191,17 @@ targets:
         additions: [LDFA (literal), PCA, LLE, UMAP, FastLDFA, Unreduced]
         structure: lbp
         metrics: [purity]
+  lbp_roots:
+    title: Fig. 15's comparison on the square roots of LBP
+    caption: >-
+      Not in the paper, which does not say how it scales its histograms. Square roots keep one
+      direction from holding most of the variance. Two output dimensions, 59-30-10-2.
+    studies:
+      main: { <<: *photos, draw: { square_root: true }, additions: [LDFA (literal), PCA, Unreduced] }
   deep_features:
     title: Fig. 15's comparison on pretrained features
     caption: >-
-      Not in the paper. k-means purity of a pretrained network's features, reduced to two dimensions
+      Not in the paper. A pretrained network's features, reduced to two dimensions
       through layers of 30 and 10.
     on_request: true # it downloads the network
     studies:

@@ -44,6 +44,7 @@ targets:
   # UMAP is left out, because its first use compiles for over a minute.
   fig13: { studies: { main: { additions: [LLE, FastLDFA, Unreduced] } } }
   fig15: &without_umap { studies: { main: { additions: [PCA, LLE, FastLDFA, Unreduced] } } }
+  lbp_roots: { studies: { main: { datasets: [birds], methods: [LDFA], additions: [PCA] } } }
   deep_features: *without_umap
   fig17: *without_umap
   fig18: *without_umap

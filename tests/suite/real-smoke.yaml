@@ -4,6 +4,7 @@ targets:
   fig06: &no_runs { studies: { main: &none { datasets: [] } } }
   fig07: *no_runs
   fig15: *no_runs
+  lbp_roots: *no_runs
   fig16: *no_runs
   fig17: *no_runs
   fig18: *no_runs

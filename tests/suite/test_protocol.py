@@ -23,6 +23,13 @@ def test_a_draw_is_balanced_repeatable_and_new_for_each_seed(digits):
     assert set(rows) != set(draw_rows(labels, SPEC, 1)[0])
 
 
+def test_square_roots_of_histograms_give_hellinger_distances():
+    histograms = np.array([[1, 0], [0.36, 0.64]])
+    spec = {"classes": 1, "per_class": 2, "square_root": True}
+    first, second = make_draw(histograms, np.zeros(2), spec, 0).values
+    assert np.square(first - second).sum() / 2 == pytest.approx(1 - 0.6)
+
+
 def test_too_few_large_classes_is_an_error(digits):
     with pytest.raises(ValueError, match="4 classes of 99 from toy, but only 0"):
         draw_rows(digits[1], SPEC | {"per_class": 99}, 0)

@@ -108,7 +108,11 @@ properties:
               draw:
                 type: object
                 additionalProperties: false
-                properties: { classes: *count, per_class: *count, train_per_class: *count }
+                properties:
+                  classes: *count
+                  per_class: *count
+                  train_per_class: *count
+                  square_root: { type: boolean }
               overrides: { type: object, additionalProperties: { type: object } }
               sweep:
                 type: object

@@ -69,6 +69,8 @@ def make_draw(values: Array, labels: Array, spec: Mapping[str, Any], seed: int) 
     drawn = values[rows].reshape(len(rows), -1)
     if drawn.dtype != np.float64:  # which users' tables are, and may need
         drawn = drawn.astype(np.float32) / (255 if values.dtype == np.uint8 else 1)
+    if spec.get("square_root"):
+        drawn = np.sign(drawn) * np.sqrt(np.abs(drawn))
     if spec.get("standardize"):
         spread = drawn[train].std(axis=0)
         drawn = (drawn - drawn[train].mean(axis=0)) / np.where(spread > 0, spread, 1)

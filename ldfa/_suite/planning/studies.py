@@ -74,7 +74,7 @@ def _run(config: Config, study: Config, dataset: str, method: str, setting: Conf
     split = not set(study["metrics"]) <= set(MAP_METRICS)
     draw = draw_spec(config, dataset, study.get("features", "pixels"), split)
     setting = study.get("draw", {}) | dict(setting)
-    draw |= {key: setting.pop(key) for key in _DRAW_KEYS if key in setting}
+    draw |= {key: setting.pop(key) for key in (*_DRAW_KEYS, "square_root") if key in setting}
     if "per_class" in draw and draw.get("train_per_class", 0) >= draw["per_class"]:
         raise ValueError(f"train_per_class must be below per_class for {dataset}.")
 

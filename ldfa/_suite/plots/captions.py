@@ -16,7 +16,9 @@ _HOW_TO_READ = {
 _PURITY = "Purity is the share of samples in whose k-means cluster their class is the largest."
 _DIVIDER = "The methods above the divider are the paper's, and those below are our additions."
 _BEST = "LDFA is the paper's method under our best reading of its text."
-_LITERAL = "LDFA (literal) reads the paper word for word, with exactly k neighbours and orthonormal axes."
+_LITERAL = (
+    "LDFA (literal) reads the paper word for word, with exactly k neighbours and orthonormal axes."
+)
 
 
 def add_heading(figure: Figure, title: str, note: str) -> None:
