@@ -102,7 +102,7 @@ claims:
       - { <<: *photos, target: fig23, datasets: [caltech], metrics: *five }
   C12:
     statement: RLGS recognises faces better than its rivals.
-    section: RLGS, abstract and 1
+    section: RLGS's abstract and introduction
     comparisons:
       - target: rlgs
         datasets: *faces
@@ -112,7 +112,7 @@ claims:
         matched: true
   C13:
     statement: RLGS is robust to its parameters, where its rivals are sensitive to k.
-    section: RLGS, abstract and 1
+    section: RLGS's abstract and introduction
     comparisons:
       - target: rlgs
         datasets: *faces

@@ -21,6 +21,7 @@ _CAPTION = (
     "Each line is one comparison that a claim makes: the mean difference between two scores, less "
     "the claim's margin, with its 95% interval. The claim is borne out to the right of zero. "
     "One clear reversal contradicts it. A point is a percentage point of purity or accuracy. "
+    "The correction is Holm's, for a claim's number of comparisons. "
     "* Judged on stand-ins for the paper's photographs."
 )
 
@@ -51,6 +52,8 @@ def draw_claims(
                 )
                 verdict = claim[f"{prefix}verdict"] or "not about LDFA"
                 colour, edge = _VERDICTS.get(verdict, "0.5"), axes.get_yaxis_transform()
+                if claim[f"{prefix}corrected_verdict"] != claim[f"{prefix}verdict"]:
+                    verdict += ",\nbut not after\ncorrection"
                 axes.text(1.01, place, verdict, color=colour, transform=edge, va="center", size=8.8)
                 axes.axhspan(place - 0.46, place + 0.46, color="0.965", zorder=0)
             axes.axvline(0, color="0.2", linewidth=0.8)

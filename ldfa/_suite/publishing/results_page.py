@@ -53,12 +53,17 @@ def _kind_of_outcome(claim: Mapping[str, Any]) -> str:
     return kinds.get(claim["verdict"], _OPEN)
 
 
+def _marked(claim: Mapping[str, Any]) -> str:
+    changed = claim["corrected_verdict"] != claim["verdict"]
+    return claim["claim"] + " (not after correction)" * changed
+
+
 def _outcomes(findings: Findings) -> list[dict[str, Any]]:
     claims = findings.verdicts.to_dict("records")
     return [
         {"outcome": f"**{kind}**", "claims": ", ".join(names) or "none"}
         for kind in (_HOLDS, _FAILS, _DEPENDS, _OPEN, _UNTESTED)
-        for names in [[claim["claim"] for claim in claims if _kind_of_outcome(claim) == kind]]
+        for names in [[_marked(claim) for claim in claims if _kind_of_outcome(claim) == kind]]
         if names or kind not in (_OPEN, _UNTESTED)
     ]
 
