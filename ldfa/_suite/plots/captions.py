@@ -60,7 +60,8 @@ def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
         "Unreduced is the features as they are." * ("Unreduced" in methods),
         _BEST * ("LDFA" in methods),
         _LITERAL * ("LDFA (literal)" in methods),
-        f"† Changed from its default by a search on other draws: {settings}." * bool(settings),
+        f"†\N{NO-BREAK SPACE}Changed from its default by a search on other draws: {settings}."
+        * bool(settings),
     ]
     return " ".join(dict.fromkeys(filter(None, sentences)))
 

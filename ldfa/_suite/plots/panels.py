@@ -160,11 +160,15 @@ def fit_scale(axes: Axes, plot: str, rows: pd.DataFrame, alike: pd.DataFrame) ->
     low = min([low, *chances[chances > low - 0.35 * span]])
     high = max(high, chances.max())
     (axes.set_ylim if upright else axes.set_xlim)(low - 0.06 * span, high + 0.06 * span)
+    if not upright:
+        axes.locator_params("x", nbins=5, steps=[1, 2, 5, 10])
     if chance >= low - 0.03 * span:
         (axes.axhline if upright else axes.axvline)(chance, **_CHANCE)
     else:
         said = f"{'↓' if upright else '←'} chance {chance:.{2 if chance > 0.095 else 3}f}"
         look: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "size": 8}
+        if not upright:  # a line of its own, below the last method
+            axes.set_ylim(bottom=axes.get_ylim()[0] + 0.7)
         axes.annotate(said, (0, 0), (3, 3), color="0.35", **look)
 
 

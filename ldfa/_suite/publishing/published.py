@@ -70,4 +70,6 @@ def redraw(root: Path, n_jobs: int) -> None:
     )
     pictures = [root / f"figures/published/claims.{suffix}" for suffix in ("pdf", "png")]
     draw_claims(findings.verdicts, findings.comparisons, "", pictures)
-    write_report(_report_job(root, findings, targets), root / PUBLISHED / "report.html")
+    write_report(
+        _report_job(root, findings, targets), root / PUBLISHED / "report.html", compact=True
+    )

@@ -4,11 +4,13 @@ import base64
 import json
 from collections.abc import Mapping
 from importlib.resources import files
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
+from PIL import Image
 
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.scoring.tables import read_table, summarise
@@ -20,8 +22,12 @@ def _html(table: pd.DataFrame) -> str:
     return table.to_html(index=False, border=0, na_rep="", justify="left")
 
 
-def _picture(path: str) -> str:
-    return f"data:image/png;base64,{base64.b64encode(Path(path).read_bytes()).decode()}"
+def _picture(path: str, compact: bool) -> str:
+    """`compact` takes it to 256 colours, which a plot can bear, for a third of the bytes."""
+    content = BytesIO(Path(path).read_bytes())
+    if compact:
+        Image.open(content).convert("RGB").quantize().save(content := BytesIO(), "png")
+    return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
 
 
 def _comparisons(rows: pd.DataFrame) -> str:
@@ -33,10 +39,10 @@ def _comparisons(rows: pd.DataFrame) -> str:
     return _html(shown.join(outcomes).rename(columns=names))
 
 
-def _section(section: Mapping[str, Any]) -> dict[str, Any]:
+def _section(section: Mapping[str, Any], compact: bool) -> dict[str, Any]:
     settings = [{name: _plain(value) for name, value in row.items()} for row in section["settings"]]
     return dict(section) | {
-        "pictures": [_picture(path) for path in section["pictures"]],
+        "pictures": [_picture(path, compact) for path in section["pictures"]],
         "settings": _html(pd.DataFrame(settings)) if settings else "",
         "table": _html(summarise(read_table(section["table"]))) if section["table"] else "",
     }
@@ -48,7 +54,7 @@ def _plain(value: Any) -> str:
     return str(value)
 
 
-def write_report(job: Mapping[str, Any], path: PathLike) -> None:
+def write_report(job: Mapping[str, Any], path: PathLike, compact: bool = False) -> None:
     comparisons = read_table(job["comparisons"])
     claims = [
         claim | {"table": _comparisons(own)}
@@ -60,9 +66,9 @@ def write_report(job: Mapping[str, Any], path: PathLike) -> None:
     content = page.render(
         run=job,
         claims=claims,
-        picture=_picture(job["picture"]),
+        picture=_picture(job["picture"], compact),
         census=_html(read_table(job["census"])) if job["census"] else "",
-        sections=[_section(section) for section in job["sections"]],
+        sections=[_section(section, compact) for section in job["sections"]],
     )
     with atomic_path(path) as partial:
         partial.write_text(content, encoding="utf-8")
