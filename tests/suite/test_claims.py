@@ -11,8 +11,8 @@ from scipy import stats
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.scoring.comparisons import paired_outcome, tally
-from ldfa._suite.scoring.verdicts import compare, verdicts
 from ldfa._suite.scoring.settings import label, swept_columns
+from ldfa._suite.scoring.verdicts import compare, verdicts
 
 CONFIG = Path(__file__).parents[2] / "config"
 CLAIMS = yaml.safe_load((CONFIG / "claims.yaml").read_text())["claims"]

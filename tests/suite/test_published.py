@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 import yaml
 from PIL import Image
-from ldfa._suite.scoring.verdicts import compare, verdicts
 
 from ldfa import RLGS
 from ldfa._suite.data.manifest import manifest
@@ -22,6 +21,7 @@ from ldfa._suite.publishing.published import PAGE, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.publishing.superseded import read_superseded
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
+from ldfa._suite.scoring.verdicts import compare, verdicts
 
 ROOT = Path(__file__).parents[2]
 
