@@ -66,7 +66,7 @@ def _select(
             for j in run:
                 if own + point_norms[j] - 2 * products[row, j] <= worst:
                     distance = squared_distance(queries[row], points[j])
-                    enter(indices, distances, ranks, np.int64(j), distance)
+                    enter(indices, distances, ranks, np.int64(j), distance)  # type: ignore[arg-type]
                     worst = distances[-1]
 
 

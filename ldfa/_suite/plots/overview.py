@@ -58,6 +58,8 @@ def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     legend = dict(zip(*grid[-1].get_legend_handles_labels()[::-1], strict=True))
     order = sorted(legend, key=lambda name: bases.index(base_name(name)))
     handles = [legend[name] for name in order]
-    labels = map(method_labels(scores).get, order)
-    figure.legend(handles, list(labels), loc="outside right center", frameon=False)
+    labels = method_labels(scores)
+    figure.legend(
+        handles, [labels[name] for name in order], loc="outside right center", frameon=False
+    )
     return figure

@@ -64,7 +64,8 @@ def _run(task: Record, job: Mapping[str, Any], seed: int, n_jobs: int) -> Record
     stem = Path(job["store"], fingerprint([task["run"], task["code"], seed, _digest(draw)]))
     embedded, record = _embedded(task, draw, seed, n_jobs, stem)
     kept = record["scores"].get(job["scoring_code"], {})
-    measure = run_scorer(draw, embedded, record.get("fit_seconds", record["seconds"]), seed)
+    record.setdefault("fit_seconds", record["seconds"])  # which older records lack
+    measure = run_scorer(draw, embedded, record["fit_seconds"], seed)
     for metric in task["metrics"]:
         if metric not in kept:
             start = process_time()
