@@ -42,6 +42,10 @@ targets:
       classes200: { datasets: [] }
   fig16: { studies: { main: { sweep: { layers: [[24, 16, 12, 8], [32, 24, 16, 12]] } } } }
   # UMAP is left out, because its first use compiles for over a minute.
+  fig09: &maps_without_umap { studies: { main: { additions: [LDFA (literal), FastLDFA] } } }
+  fig10: *maps_without_umap
+  fig11: *maps_without_umap
+  fig12: *maps_without_umap
   fig13: { studies: { main: { additions: [LLE, FastLDFA, Unreduced] } } }
   fig15: &without_umap { studies: { main: { additions: [PCA, LLE, FastLDFA, Unreduced] } } }
   lbp_roots: { studies: { main: { datasets: [birds], methods: [LDFA], additions: [PCA] } } }

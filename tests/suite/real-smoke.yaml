@@ -3,6 +3,10 @@
 targets:
   fig06: &no_runs { studies: { main: &none { datasets: [] } } }
   fig07: *no_runs
+  fig09: &papers_maps { studies: { main: { additions: [] } } }
+  fig10: *papers_maps
+  fig11: *papers_maps
+  fig12: *papers_maps
   fig15: *no_runs
   lbp_roots: *no_runs
   fig16: *no_runs

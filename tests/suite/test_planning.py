@@ -77,7 +77,8 @@ def test_without_nabirds_everything_else_is_planned_and_the_rest_is_announced():
     plan = plan_of()
     assert set(plan.declared) - set(plan.targets) == {"fig18", "fig21"}
     assert {cell.dataset for cell in plan.cells["fig15"]} == {"dogs", "caltech"}
-    assert "birds, and so fig14, part of fig15, fig18, fig21. NABirds" in left_out_notice(plan)
+    said = "birds, and so fig14, part of fig15, fig18, fig21, part of lbp_roots. NABirds"
+    assert said in left_out_notice(plan)
     assert plan.refusal("birds") in plan.files_when_named("fig15")
 
 

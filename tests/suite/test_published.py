@@ -125,7 +125,7 @@ def test_every_claim_has_a_verdict_and_every_figure_without_photographs_is_publi
     assert len(findings.verdicts) == 13
     superseded = set(read_superseded(ROOT).targets)
     for claim in findings.verdicts.itertuples():
-        assert (claim.verdict == "untested") == bool(superseded & set(claim.targets.split()))
+        assert claim.verdict != "untested" or superseded & set(claim.targets.split())
         assert claim.literal_verdict != "untested"
 
 

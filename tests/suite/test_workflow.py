@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 TINY = {
     "batch_by": "method",
     "targets": {
-        "fig09": {"studies": {"main": {"methods": ["PCA"]}}},
+        "fig09": {"studies": {"main": {"methods": ["PCA"], "additions": []}}},
         "fig13": {
             "studies": {"main": {"datasets": ["mnist"], "methods": ["PCA", "LLE"], "additions": []}}
         },
