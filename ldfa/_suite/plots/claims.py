@@ -12,8 +12,9 @@ from matplotlib.lines import Line2D
 from ldfa._io.files import PathLike
 from ldfa._io.plotting import house_style, save_figure
 from ldfa._suite.plots.captions import add_caption, add_heading
+from ldfa._suite.plots.colours import CLEAR_OUTCOMES
 
-_OUTCOMES = {"holds": "#1b7837", "unclear": "#999999", "reversed": "#c2410c"}
+_OUTCOMES = {name: CLEAR_OUTCOMES.get(name, "#999999") for name in ("holds", "unclear", "reversed")}
 _VERDICTS = dict(
     zip(("supported", "inconclusive", "contradicted"), _OUTCOMES.values(), strict=True)
 )

@@ -7,6 +7,7 @@ from matplotlib.colors import hsv_to_rgb, to_hex, to_rgb
 from ldfa._suite.methods import METHODS
 
 CONTROL = "#c9c9c9"
+CLEAR_OUTCOMES = {"holds": "#1b7837", "reversed": "#c2410c"}
 
 
 def base_name(method: str) -> str:

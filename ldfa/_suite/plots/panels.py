@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from ldfa._suite.plots.captions import method_labels
-from ldfa._suite.plots.colours import CONTROL, base_name, method_colour
+from ldfa._suite.plots.colours import CLEAR_OUTCOMES, CONTROL, base_name, method_colour
 from ldfa._suite.scoring.comparisons import paired_outcome
 from ldfa._suite.scoring.settings import SWEPT
 from ldfa._types import Array
@@ -24,7 +24,6 @@ _AXIS_NAMES = {
 }
 _NOT_ACCURACIES = ("purity", "neighbours kept", "trustworthiness", "global order")
 _CHANCE: Any = {"color": "0.35", "linestyle": ":", "linewidth": 1, "label": "chance"}
-_CHANGE_COLOURS = {"holds": "#1b7837", "reversed": "#c2410c"}
 _OUTLINE: Any = {"color": "0.25", "linewidth": 0.7}
 
 
@@ -81,7 +80,7 @@ def differences(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> Non
     for place, method in enumerate(others):
         changes = (wide[method] - wide[base]).dropna()
         found = paired_outcome(changes, 0)
-        colour = _CHANGE_COLOURS.get(found["outcome"], "0.3")
+        colour = CLEAR_OUTCOMES.get(found["outcome"], "0.3")
         axes.scatter(changes, np.full(len(changes), place), s=7, color="0.72", linewidths=0)
         axes.hlines(place, found.get("low", np.nan), found.get("high", np.nan), color=colour)
         axes.scatter(found["difference"], place, s=24, color=colour, zorder=3)
@@ -110,9 +109,9 @@ def sweep(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     series = list(rows.groupby(SWEPT + others[0] if others else "method", sort=False))
     width = 0.8 / len(series)
     for number, (name, own) in enumerate(series):
-        colour = np.array(to_rgb(method_colour(own["method"].iloc[0])))
+        method = own["method"].iloc[0]
+        colour = np.array(to_rgb(method_colour(base_name(method) if others else method)))
         if others:
-            colour = np.array(to_rgb(method_colour(base_name(own["method"].iloc[0]))))
             colour = 1 - (1 - colour) * (number + 1) / len(series)
             name = f"{_AXIS_NAMES.get(others[0], others[0])}: {name}"
         scores = _scores_by(own, SWEPT + across)
