@@ -81,8 +81,8 @@ _WORDNET_FILE = File(
     ("https://wordnetcode.princeton.edu/3.0/WordNet-3.0.tar.gz",),
     (
         "sha256:640db279c949a88f61f851dd54ebbb22d003f8b90b85267042ef85a3781d3a52",
-        # Debian's edition of the same files, packed alike
-        "sha256:0b004436719645726fba4b725305d6fc6afd7b23625d05cdd69770f9dbd7772e",
+        # Debian's edition, packed as in docs/data.md
+        "gunzipped:1251017daea98b7951e7fae458948c17a50a60c2c04c98bcfcbb29d87dfd216a",
     ),
 )
 NOUNS, VERBS = (
