@@ -1,6 +1,6 @@
 # Published tables that today's defaults would no longer give. A test keeps this list exact.
 note: Only the literal reading of LDFA has been run for this figure.
-targets: [fig07, audit]
+targets: [audit]
 # Each method's name today, which is the one shown. No run is compared with a null.
 now_called:
   LDFA: LDFA (literal)

@@ -123,10 +123,7 @@ def test_every_claim_has_a_verdict_and_every_figure_without_photographs_is_publi
     figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
     assert set(findings.tables) == figures | {"rlgs", "audit", "peer_maps", "lbp_roots"}
     assert len(findings.verdicts) == 13
-    superseded = set(read_superseded(ROOT).targets)
-    for claim in findings.verdicts.itertuples():
-        assert claim.verdict != "untested" or superseded & set(claim.targets.split())
-        assert claim.literal_verdict != "untested"
+    assert "untested" not in {*findings.verdicts["verdict"], *findings.verdicts["literal_verdict"]}
 
 
 def test_no_sample_takes_an_axis_of_a_published_map_by_the_default_reading():
