@@ -1,9 +1,9 @@
 """From a config to jobs, without running Snakemake."""
 
+import json
 from pathlib import Path
 
 import pytest
-import yaml
 
 from ldfa._suite.methods import METHODS, build, is_installed
 from ldfa._suite.planning import fingerprints
@@ -97,13 +97,20 @@ def test_a_skipped_set_leaves_the_claims_and_table_1_to_be_built():
     assert plan.files_when_named("fig15") == plan.target_files("fig15")
 
 
-def test_the_estimate_is_near_a_published_time_and_a_short_run_gets_none():
+@pytest.mark.parametrize("target", ["fig06", "fig07", "fig16", "fig17"])
+def test_the_estimate_is_near_a_published_time(target):
+    plan = plan_of()
+    record = CONFIG.parent / f"results/published/{target}.provenance.json"
+    published = json.loads(record.read_text())
+    kept = published.get("kept", {}).get("method")  # only one seed of it was timed
+    seeds = {plan.batch_of[c.key]: 1 if c.method == kept else 10 for c in plan.cells[target]}
+    estimate = sum(count * core_seconds(plan, batch) for batch, count in seeds.items())
+    assert 0.5 < estimate / published["core_seconds"] < 2
+
+
+def test_a_long_run_gets_an_estimate_and_a_short_one_gets_none():
     plan = plan_of()
     batches = {plan.batch_of[cell.key] for cell in plan.cells["fig07"]}
-    published = yaml.safe_load(
-        (CONFIG.parent / "results/published/fig07.provenance.json").read_text()
-    )
-    assert 0.5 < 10 * sum(core_seconds(plan, b) for b in batches) / published["core_seconds"] < 2
     assert "hours on 2 cores" in time_notice(plan, list(batches) * 10, 2)
     assert time_notice(plan, ["fig13/lle"], 2) == ""
 

@@ -9,9 +9,9 @@ from ldfa._suite.planning.plan import Plan
 from ldfa._suite.planning.studies import all_parameters
 
 _WORTH_SAYING = 600  # core seconds
-# A rough model of one core of an AMD Zen 4, fitted to the published run's times.
+# A rough model of one recent server core, fitted to the published run's times.
 _SECONDS_A_JOB = 3.0
-_SECONDS_A_WEIGHT, _SECONDS_A_UNIT = 2.3e-10, 6e-9  # for one point and one of `n_steps`
+_SECONDS_A_WEIGHT, _SECONDS_A_UNIT = 1.2e-10, 3e-9  # for one point and one of `n_steps`
 _SECONDS_A_ROW, _SECONDS_A_ROW_AND_CLASSIFIER = 2.5e-3, 2.5e-4
 _FEATURES = {"mnist": 784, "usps": 256, "olivetti": 4096, "umist": 10304, "lbp": 59}
 
