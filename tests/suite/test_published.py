@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import yaml
 from PIL import Image
 
 from ldfa import RLGS
@@ -19,7 +18,6 @@ from ldfa._suite.planning.studies import all_parameters
 from ldfa._suite.publishing.agreement import compare_with_published
 from ldfa._suite.publishing.published import PAGE, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
-from ldfa._suite.publishing.superseded import read_superseded
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import compare, verdicts
 
@@ -66,23 +64,18 @@ def test_the_published_verdicts_follow_from_the_published_tables(findings, tmp_p
 
 def outdated_targets(findings, config):
     """Those with a run whose draw or parameters, defaults included, the config no longer gives."""
-    first_defaults = json.loads((ROOT / PUBLISHED / "defaults.json").read_text())
     plan, outdated = Plan(config), set()
     for target, record in findings.provenance.items():
-        then = [
-            (row["draw"], row["estimator"], row.get("all_parameters", parameters))
-            for row in record["settings"]
-            for parameters in [first_defaults.get(row["estimator"], {}) | row["parameters"]]
-        ]
+        rows = record["settings"]
+        then = [(row["draw"], row["estimator"], row["all_parameters"]) for row in rows]
         runs = (cell.run for cell in plan.declared[target])
         if then != [(run["draw"], run["estimator"], all_parameters(run)) for run in runs]:
             outdated.add(target)
     return outdated
 
 
-def test_a_table_that_todays_settings_would_not_give_is_marked_as_superseded(findings):
-    config = read_config(ROOT / "config", "stand-ins")
-    assert outdated_targets(findings, config) == set(read_superseded(ROOT).targets)
+def test_every_published_table_is_from_todays_settings(findings):
+    assert not outdated_targets(findings, read_config(ROOT / "config", "stand-ins"))
 
 
 def test_a_changed_default_is_noticed(findings, monkeypatch):
@@ -198,18 +191,13 @@ def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
     assert not (own / "against-published.csv").exists()
 
 
-def test_a_run_meets_the_published_scores_of_its_own_reading_and_hears_of_other_data(tmp_path):
-    for folder, digest, values in [
-        (tmp_path / PUBLISHED, "sha256:1", {"A": [0.5]}),
-        (tmp_path / "own", "sha256:2", {"A": [0.9], "A (literal)": [0.5]}),
-    ]:
+def test_a_run_hears_when_its_data_are_not_the_published_ones(tmp_path):
+    for folder, digest in [(tmp_path / PUBLISHED, "sha256:1"), (tmp_path / "own", "sha256:2")]:
         folder.mkdir(parents=True)
-        write_table(scores(values), folder / "fig13.csv")
+        write_table(scores({"A": [0.5]}), folder / "fig13.csv")
         (folder / "fig13.provenance.json").write_text(
             json.dumps({"data": {"mnist": {"f": digest}}})
         )
-    marks = {"targets": ["fig13"], "now_called": {"A": "A (literal)"}}
-    (tmp_path / PUBLISHED / "superseded.yaml").write_text(yaml.safe_dump(marks))
     said = compare_with_published(tmp_path / "own", ["fig13"], tmp_path)
     assert "1 of 1 scores within their tolerance, all equal" in said
     assert "checksums of mnist differ" in said

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from ldfa._suite.publishing.superseded import read_published
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 
 LEAST_TOLERANCE = 0.01
@@ -64,9 +63,9 @@ def compare_with_published(results: Path, targets: Iterable[str], root: Path) ->
     for own in scored:
         published = root / PUBLISHED / own.name
         if published.is_file():
-            theirs = repeated = read_published(root, own.stem, unmatched=False)
+            theirs = repeated = read_table(published)
             if theirs["repeat"].nunique() == 1:  # a figure of maps is the first draw of another
-                repeated = read_published(root, _REPEATED_IN.get(own.stem, own.stem))
+                repeated = read_table(published.with_stem(_REPEATED_IN.get(own.stem, own.stem)))
             both = beside_published(read_table(own), theirs, tolerances(repeated))
             found |= {own.stem: both} if len(both) else {}
     if not found:

@@ -13,7 +13,6 @@ from ldfa._suite.plots.claims import draw_claims
 from ldfa._suite.plots.figures import draw_target
 from ldfa._suite.publishing.report import write_report
 from ldfa._suite.publishing.results_page import Findings, refill
-from ldfa._suite.publishing.superseded import read_published, read_superseded
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import compare, verdicts
 
@@ -24,7 +23,7 @@ def read_findings(root: Path) -> Findings:
     config = read_config(root / "config")  # so that no user's overlay changes what is published
     folder, claims = root / PUBLISHED, config["claims"]
     published = (target for target in config["targets"] if (folder / f"{target}.csv").is_file())
-    tables = {target: read_published(root, target) for target in published}
+    tables = {target: read_table(folder / f"{target}.csv") for target in published}
     provenance = {t: json.loads((folder / f"{t}.provenance.json").read_text()) for t in tables}
     comparisons = compare(claims, tables)
     return Findings(tables, provenance, comparisons, verdicts(claims, comparisons))
@@ -35,9 +34,7 @@ def _draw(root: Path, name: str, target: dict[str, Any], scores: pd.DataFrame) -
     tables = [scores, read_table(points)] if points.is_file() else [scores]
     folder = root / "figures/published"
     folder.mkdir(parents=True, exist_ok=True)
-    superseded = read_superseded(root)
-    note = superseded.note if name in superseded.targets else ""
-    draw_target(target, note, tables, [folder / f"{name}.pdf", folder / f"{name}.png"])
+    draw_target(target, "", tables, [folder / f"{name}.pdf", folder / f"{name}.png"])
 
 
 def _report_job(root: Path, findings: Findings, targets: dict[str, Any]) -> dict[str, Any]:

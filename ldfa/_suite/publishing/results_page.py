@@ -12,7 +12,6 @@ from ldfa._suite.scoring.comparisons import paired_outcome
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _HOLDS, _FAILS = "Holds under every reading", "Fails under every reading"
 _DEPENDS, _OPEN = "Depends on the reading", "Undecided"
-_UNTESTED = "Not yet run under our best reading"
 
 
 class Findings(NamedTuple):
@@ -49,7 +48,7 @@ def _hardest_comparison(rows: pd.DataFrame) -> str:
 def _kind_of_outcome(claim: Mapping[str, Any]) -> str:
     if claim["readings_agree"] == "no":
         return _DEPENDS
-    kinds = {"supported": _HOLDS, "contradicted": _FAILS, "untested": _UNTESTED}
+    kinds = {"supported": _HOLDS, "contradicted": _FAILS}
     return kinds.get(claim["verdict"], _OPEN)
 
 
@@ -62,9 +61,9 @@ def _outcomes(findings: Findings) -> list[dict[str, Any]]:
     claims = findings.verdicts.to_dict("records")
     return [
         {"outcome": f"**{kind}**", "claims": ", ".join(names) or "none"}
-        for kind in (_HOLDS, _FAILS, _DEPENDS, _OPEN, _UNTESTED)
+        for kind in (_HOLDS, _FAILS, _DEPENDS, _OPEN)
         for names in [[_marked(claim) for claim in claims if _kind_of_outcome(claim) == kind]]
-        if names or kind not in (_OPEN, _UNTESTED)
+        if names or kind != _OPEN
     ]
 
 
