@@ -2,9 +2,11 @@
 
 import logging
 
+import numba
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from ldfa._compute.threads import thread_count
 from ldfa._types import Array
 
 
@@ -34,18 +36,29 @@ class PaCMAP(BaseEstimator):
     """Y. Wang, H. Huang, C. Rudin and Y. Shaposhnik, JMLR 22, 2021."""
 
     def __init__(
-        self, n_components: int = 2, *, n_neighbors: int = 10, random_state: int | None = None
+        self,
+        n_components: int = 2,
+        *,
+        n_neighbors: int = 10,
+        n_jobs: int = -1,
+        random_state: int | None = None,
     ) -> None:
         self.n_components = n_components
         self.n_neighbors = n_neighbors
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit_transform(self, X: Array, y: None = None) -> Array:
         import pacmap
 
         logging.getLogger("pacmap").setLevel(logging.ERROR)  # it announces every seed
-        model = getattr(pacmap, type(self).__name__)(**self.get_params())
-        return model.fit_transform(np.array(X))
+        settings, threads = self.get_params(), numba.get_num_threads()
+        # It has no `n_jobs`. Beside other jobs its spare threads spin, which multiplies its time.
+        numba.set_num_threads(min(threads, thread_count(settings.pop("n_jobs"))))
+        try:
+            return getattr(pacmap, type(self).__name__)(**settings).fit_transform(np.array(X))
+        finally:
+            numba.set_num_threads(threads)
 
 
 class LocalMAP(PaCMAP):
