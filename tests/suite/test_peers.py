@@ -1,8 +1,11 @@
 """The yardstick for FastLDFA."""
 
 import json
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,6 +83,17 @@ def test_definitions_lose_their_examples_and_keep_their_topic():
         '  1 Terms\n01 05 n 01 cat 0 | a small feline; "it purrs"  \n02 06 n 01 hat 0 | a hat\n'
     )
     assert definitions(listing, {5: "animal"}) == {"animal": ["a small feline"]}
+
+
+@pytest.mark.parametrize("name", ["PaCMAP", "LocalMAP"])
+def test_pacmap_keeps_to_its_jobs_threads_and_then_gives_the_rest_back(monkeypatch, name):
+    def model(n_components, n_neighbors, random_state):
+        return SimpleNamespace(fit_transform=lambda X: numba.get_num_threads())
+
+    monkeypatch.setitem(sys.modules, "pacmap", SimpleNamespace(**{name: model}))
+    before = numba.get_num_threads()
+    assert build(name, {}, random_state=0, n_jobs=1).fit_transform(np.eye(3)) == 1
+    assert numba.get_num_threads() == before
 
 
 @pytest.mark.slow
