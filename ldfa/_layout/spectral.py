@@ -43,6 +43,25 @@ def _part_centres(points: Array, parts: list[Array], n_components: int) -> Array
     return centres
 
 
+def join_parts(layouts: list[Array], parts: list[Array], points: Array) -> Array:
+    """One map from those of the connected parts, each of about unit norm, with a warning."""
+    warnings.warn(
+        f"The neighbourhoods form {len(parts)} connected components. Each is laid out on its own, "
+        "so distances between them mean little. Raise n_neighbors to join them.",
+        stacklevel=3,
+    )
+    n_components = layouts[0].shape[1]
+    centres = _part_centres(points, parts, n_components)
+    gap = np.sqrt(np.median(nearest(centres, centres, 2).squared_distances[:, 1]))
+    layouts = [layout * len(layout) for layout in layouts]
+    reach = max(np.linalg.norm(layout, axis=1).max() for layout in layouts)
+    joined = np.empty((len(points), n_components))
+    for part, centre, layout in zip(parts, centres, layouts, strict=True):
+        joined[part] = centre + layout * (0.45 * gap / reach)
+    joined -= joined.mean(axis=0)
+    return joined * (np.sqrt(n_components) / np.linalg.norm(joined))
+
+
 def spectral_layout(
     phi: sparse.csr_array,
     neighbourhoods: Neighbourhoods,
@@ -54,21 +73,9 @@ def spectral_layout(
     parts, masses = connected_parts(neighbourhoods), _masses(phi, neighbourhoods, constraint)
     if len(parts) == 1:
         return _solve(phi, masses, n_components)
-    warnings.warn(
-        f"The neighbourhoods form {len(parts)} connected components. Each is laid out on its own, "
-        "so distances between them mean little. Raise n_neighbors to join them.",
-        stacklevel=2,
-    )
     # Solved together, the lowest eigenvectors would only tell the parts apart.
-    centres = _part_centres(points, parts, n_components)
-    gap = np.sqrt(np.median(nearest(centres, centres, 2).squared_distances[:, 1]))
-    layouts = [_solve(phi[part][:, part], masses[part], n_components) * len(part) for part in parts]
-    reach = max(np.linalg.norm(layout, axis=1).max() for layout in layouts)
-    joined = np.empty((len(points), n_components))
-    for part, centre, layout in zip(parts, centres, layouts, strict=True):
-        joined[part] = centre + layout * (0.45 * gap / reach)
-    joined -= joined.mean(axis=0)
-    return joined * (np.sqrt(n_components) / np.linalg.norm(joined))
+    layouts = [_solve(phi[part][:, part], masses[part], n_components) for part in parts]
+    return join_parts(layouts, parts, points)
 
 
 def remedy_for_a_taken_axis(rule: str, constraint: str) -> str:

@@ -1,11 +1,26 @@
-"""The map for spectral methods that have none of their own."""
+"""What the spectral baselines share: a map for new rows, and disconnected neighbourhoods."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from ldfa._base import SampleEmbedder
+from ldfa._layout.spectral import join_parts
 from ldfa._neighbours.barycentric import barycentric_weights
 from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.neighbourhoods import connected_parts
 from ldfa._types import Array
+
+
+def embed_by_parts(
+    embed: Callable[[Array], Array], samples: Array, n_neighbors: int, n_jobs: int | None
+) -> Array:
+    """Embed each connected part alone: together, the axes would only tell the parts apart."""
+    parts = connected_parts([own_neighbours(samples, n_neighbors, n_jobs).indices])
+    if len(parts) == 1:
+        return embed(samples)
+    return join_parts([embed(samples[part]) for part in parts], parts, samples)
 
 
 class InterpolatingEmbedder(SampleEmbedder):

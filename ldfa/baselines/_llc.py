@@ -1,18 +1,21 @@
 """Locally linear coordination (Teh and Roweis 2002)."""
 
+from functools import partial
+
 import numpy as np
 from scipy import linalg
 
-from ldfa._base import SampleEmbedder, draw_seed
+from ldfa._base import draw_seed
 from ldfa._input.parameters import check_count, usable_neighbours
 from ldfa._layout.eigenvectors import fix_signs
 from ldfa._neighbours.barycentric import reconstruction_cost
 from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array, Seed
+from ldfa.baselines._interpolating import InterpolatingEmbedder, embed_by_parts
 from ldfa.baselines._mixture import fit_mixture
 
 
-class LLC(SampleEmbedder):
+class LLC(InterpolatingEmbedder):
     """Fits a mixture of local linear models, then aligns them under LLE's cost.
 
     Fewer than `n_models` are used where each would have under 2 (n_components + 1) samples.
@@ -27,6 +30,8 @@ class LLC(SampleEmbedder):
     >>> LLC(3).fit_transform(load_iris().data[50:]).shape
     (100, 3)
     """
+
+    _in_parts = False
 
     def __init__(
         self,
@@ -50,6 +55,11 @@ class LLC(SampleEmbedder):
             check_count(getattr(self, name), name)
 
     def _embed(self, samples: Array) -> Array:
+        n_neighbors = usable_neighbours(self.n_neighbors, len(samples))
+        return embed_by_parts(partial(self._align, n_neighbors), samples, n_neighbors, self.n_jobs)
+
+    def _align(self, n_neighbors: int, samples: Array) -> Array:
+        self._in_parts = len(samples) < len(self._index.points)
         n_models = max(1, min(self.n_models, len(samples) // (2 * (self.n_components + 1))))
         seed = draw_seed(self.random_state)
         self._mixture = fit_mixture(samples, n_models, self.n_components, self.max_iter, seed)
@@ -59,7 +69,6 @@ class LLC(SampleEmbedder):
         basis, sizes, axes = linalg.svd(local - self._mean, full_matrices=False)
         rank = int((sizes > 1e-6 * sizes[0]).sum())
         basis, count = basis[:, :rank], min(self.n_components, rank)
-        n_neighbors = usable_neighbours(self.n_neighbors, len(samples))
         cost = basis.T @ (reconstruction_cost(samples, n_neighbors, self.n_jobs) @ basis)
         lowest = linalg.eigh(cost, subset_by_index=(0, count - 1))[1]
         self._to_embedding = np.zeros((local.shape[1], self.n_components))
@@ -74,4 +83,6 @@ class LLC(SampleEmbedder):
         return weighted.reshape(len(samples), -1)
 
     def _place_new(self, rows: Array, found: Neighbours) -> Array:
+        if self._in_parts:  # no one mixture covers them all
+            return super()._place_new(rows, found)
         return (self._local_coordinates(rows) - self._mean) @ self._to_embedding

@@ -1,10 +1,13 @@
 """Locally linear embedding (Roweis and Saul 2000)."""
 
+from functools import partial
+
+import numpy as np
 from sklearn.manifold import locally_linear_embedding
 
 from ldfa._input.parameters import check_count, usable_neighbours
 from ldfa._types import Array
-from ldfa.baselines._interpolating import InterpolatingEmbedder
+from ldfa.baselines._interpolating import InterpolatingEmbedder, embed_by_parts
 
 
 class LLE(InterpolatingEmbedder):
@@ -39,12 +42,18 @@ class LLE(InterpolatingEmbedder):
         check_count(self.n_neighbors, "n_neighbors")
 
     def _embed(self, samples: Array) -> Array:
+        n_neighbors = usable_neighbours(self.n_neighbors, len(samples))
+        return embed_by_parts(partial(self._solve, n_neighbors), samples, n_neighbors, self.n_jobs)
+
+    def _solve(self, n_neighbors: int, samples: Array) -> Array:
+        count = min(self.n_components, len(samples) - 1)
         # Its sparse solver factorises a singular matrix, so it is kept for where dense won't do.
-        return locally_linear_embedding(
+        layout = locally_linear_embedding(
             samples,
-            n_neighbors=usable_neighbours(self.n_neighbors, len(samples)),
-            n_components=self.n_components,
+            n_neighbors=n_neighbors,
+            n_components=count,
             reg=self.ridge,
             eigen_solver="dense" if len(samples) <= 6000 else "arpack",
             random_state=0,
         )[0]
+        return np.pad(layout, ((0, 0), (0, self.n_components - count)))

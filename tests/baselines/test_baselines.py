@@ -34,6 +34,31 @@ def test_llc_unrolls_a_swiss_roll(swiss_roll):
     assert unrolled(PCA()) < 0.5
 
 
+@pytest.mark.parametrize("model", [LLC(random_state=0), LLE(), LTSA()], ids=repr)
+def test_curves_that_no_neighbours_join_are_each_laid_out_and_take_new_rows(model):
+    position = np.linspace(0, 3, 200)
+    arc = np.column_stack([np.cos(position), np.sin(position), position])
+    arcs = np.vstack([arc + 100 * axis for axis in np.eye(3)])
+    arcs += np.random.default_rng(0).normal(0, 1e-3, arcs.shape)
+    with pytest.warns(UserWarning, match="3 connected components"):
+        layout = model.fit_transform(arcs[::2])
+    for own in np.split(layout, 3):
+        assert own.std(axis=0).max() > 0.1 * layout.std()
+        assert max(abs(stats.spearmanr(axis, position[::2])[0]) for axis in own.T) > 0.95
+    steps = np.linalg.norm(model.transform(arcs[1::2]) - layout, axis=1)
+    assert steps.max() < 0.1 * layout.std()
+
+
+@pytest.mark.parametrize("model", [LLC(6, n_neighbors=3), LLE(6, n_neighbors=3)], ids=repr)
+def test_a_part_may_have_fewer_rows_than_the_map_has_axes(model):
+    rows = np.random.default_rng(0).normal(size=(44, 8))
+    rows[:4] += 100
+    with pytest.warns(UserWarning, match="2 connected components"):
+        layout = model.fit_transform(rows)
+    assert np.linalg.matrix_rank(layout[4:] - layout[4:].mean(axis=0)) == 6
+    assert len(np.unique(layout, axis=0)) == 44
+
+
 def test_one_mixture_component_is_probabilistic_pca():
     points = np.random.default_rng(0).normal(size=(400, 5)) * [5, 3, 1, 1, 1]
     mixture = fit_mixture(points, 1, 2, 50, seed=0)
