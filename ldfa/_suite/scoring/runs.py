@@ -38,7 +38,8 @@ def _digest(draw: Draw) -> str:
 @cache
 def _warm_up(estimator: str) -> None:
     """Keep importing and compiling out of a fit that is timed."""
-    rows = np.random.default_rng(0).random((150, 120), np.float32)
+    # Enough rows for FastLDFA to use its tree.
+    rows = np.random.default_rng(0).random((1000, 120), np.float32)
     build(estimator, {}, random_state=0, n_jobs=1).fit_transform(rows)
 
 
