@@ -16,7 +16,7 @@ from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.planning.studies import all_parameters
 from ldfa._suite.publishing.agreement import compare_with_published
-from ldfa._suite.publishing.published import PAGE, read_findings
+from ldfa._suite.publishing.published import PAGES, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import compare, verdicts
@@ -49,9 +49,10 @@ def findings():
     return read_findings(ROOT)
 
 
-def test_the_results_page_agrees_with_the_published_tables(findings):
-    page = (ROOT / PAGE).read_text(encoding="utf-8")
-    assert "<!-- generated: claims -->" in page
+@pytest.mark.parametrize("name", PAGES)
+def test_the_manual_agrees_with_the_published_tables(findings, name):
+    page = (ROOT / name).read_text(encoding="utf-8")
+    assert "<!-- generated: " in page
     assert refill(page, findings) == page, "run `snakemake redraw`"
 
 
@@ -114,7 +115,8 @@ def test_the_manifest_describes_the_stand_ins(data_dir):
 
 def test_every_claim_has_a_verdict_and_every_figure_without_photographs_is_published(findings):
     figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
-    assert set(findings.tables) == figures | {"rlgs", "audit", "peer_maps", "lbp_roots"}
+    ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps"}
+    assert set(findings.tables) == figures | {"rlgs"} | ours
     assert len(findings.verdicts) == 13
     assert "untested" not in {*findings.verdicts["verdict"], *findings.verdicts["literal_verdict"]}
 
@@ -166,9 +168,26 @@ def test_the_audit_gives_each_controls_change_over_all_sets_and_on_each():
     assert "| Control | +1.0 (+1.0 to +1.0) | +3.0 (+0.5 to +5.5) | -1.0 (-3.5 to +1.5) |" in page
 
 
+def test_the_table_of_rivals_averages_only_the_sets_put_aside():
+    table = pd.concat(
+        scores({"A": values}).assign(study=study, source=study, metric=metric)
+        for study, metric, values in [
+            ("aside", "purity", [0.4, 0.6]),
+            ("aside", "seconds", [1, 1]),
+            ("aside_photos", "purity", [0.7, 0.7]),
+            ("aside_photos", "seconds", [9, 9]),
+            ("tuning", "purity", [1, 1]),
+        ]
+    )
+    page = generated("rivals", {"peers": table})
+    assert "| method | purity | seconds |" in page
+    assert "| A | 0.600 | 3.0 |" in page  # the mean of the times is geometric
+
+
 def test_only_scores_not_clearly_above_chance_are_listed():
     table = scores({"Good": [0.5, 0.51, 0.52], "Noisy": [0.05, 0.1, 0.3], "Flat": [0.1] * 3})
     assert "| MNIST | purity | Noisy; Flat |" in generated("chance", {"fig13": table})
+    assert "Noisy" not in generated("chance", {"peers": table.assign(metric="seconds")})
 
 
 def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):

@@ -1,5 +1,5 @@
 rule redraw:
-    """The published figures, verdicts and results page, from the published tables alone.
+    """The published figures, verdicts and the manual's tables, from the published tables alone.
 
     It declares no files, so that it runs whatever times a checkout gave them.
     """

@@ -1,4 +1,4 @@
-"""Rebuilding the published figures, verdicts and results page from the published tables."""
+"""Rebuilding the published figures, verdicts and the manual's tables from the published tables."""
 
 import json
 from pathlib import Path
@@ -16,7 +16,7 @@ from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import compare, verdicts
 
-PAGE = "docs/results.md"
+PAGES = ("docs/results.md", "docs/fast-ldfa.md")
 
 
 def read_findings(root: Path) -> Findings:
@@ -58,9 +58,10 @@ def redraw(root: Path, n_jobs: int) -> None:
     findings, targets = read_findings(root), read_config(root / "config")["targets"]
     write_table(findings.verdicts, root / PUBLISHED / "claims.csv")
     write_table(findings.comparisons, root / PUBLISHED / "comparisons.csv")
-    page = refill((root / PAGE).read_text(encoding="utf-8"), findings)
-    with atomic_path(root / PAGE) as partial:
-        partial.write_text(page, encoding="utf-8")
+    for page in PAGES:
+        text = refill((root / page).read_text(encoding="utf-8"), findings)
+        with atomic_path(root / page) as partial:
+            partial.write_text(text, encoding="utf-8")
     Parallel(n_jobs)(
         delayed(_draw)(root, name, targets[name], scores)
         for name, scores in findings.tables.items()

@@ -1,4 +1,4 @@
-"""The generated tables of docs/results.md."""
+"""The manual's generated tables."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ldfa._suite.scoring.comparisons import paired_outcome
+from ldfa._suite.scoring.tables import group_means
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _HOLDS, _FAILS = "Holds under every reading", "Fails under every reading"
@@ -126,10 +127,22 @@ def _audit(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
+def _rivals(findings: Findings) -> list[dict[str, Any]]:
+    """Each method's means over the sets that were put aside."""
+    if (scores := findings.tables.get("peers")) is None:
+        return []
+    aside = {study: "aside" for study in scores["study"].unique() if study.startswith("aside")}
+    means = group_means(scores, aside).query("source == ''")
+    wide = means.pivot_table("value", "method", "metric", sort=False).round(9)
+    shown = wide.map("{:.3f}".format).assign(seconds=wide["seconds"].map("{:.1f}".format))
+    return shown.reset_index().to_dict("records")
+
+
 def _at_chance(findings: Findings) -> list[dict[str, Any]]:
     rows = []
     for target, scores in findings.tables.items():
-        for (source, metric), panel in scores.groupby(["source", "metric"], sort=False):
+        panels = scores.query("metric != 'seconds'").groupby(["source", "metric"], sort=False)
+        for (source, metric), panel in panels:
             leads = (panel["value"] - panel["chance"]).groupby(
                 [panel[name] for name in ("study", "method", "setting")], sort=False
             )
@@ -164,6 +177,7 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "purity": partial(_means, "fig13", "purity"),
     "accuracy": partial(_means, "fig17", "1-NN"),
     "audit": _audit,
+    "rivals": _rivals,
     "chance": _at_chance,
     "runs": _runs,
 }
