@@ -1,17 +1,15 @@
 """Locally linear coordination (Teh and Roweis 2002)."""
 
-from functools import partial
-
 import numpy as np
 from scipy import linalg
 
 from ldfa._base import draw_seed
-from ldfa._input.parameters import check_count, usable_neighbours
+from ldfa._input.parameters import check_count
 from ldfa._layout.eigenvectors import fix_signs
 from ldfa._neighbours.barycentric import reconstruction_cost
 from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array, Seed
-from ldfa.baselines._interpolating import InterpolatingEmbedder, embed_by_parts
+from ldfa.baselines._interpolating import InterpolatingEmbedder
 from ldfa.baselines._mixture import fit_mixture
 
 
@@ -55,10 +53,9 @@ class LLC(InterpolatingEmbedder):
             check_count(getattr(self, name), name)
 
     def _embed(self, samples: Array) -> Array:
-        n_neighbors = usable_neighbours(self.n_neighbors, len(samples))
-        return embed_by_parts(partial(self._align, n_neighbors), samples, n_neighbors, self.n_jobs)
+        return self._embed_by_parts(self._align, self.n_neighbors)
 
-    def _align(self, n_neighbors: int, samples: Array) -> Array:
+    def _align(self, samples: Array, n_neighbors: int) -> Array:
         self._in_parts = len(samples) < len(self._index.points)
         n_models = max(1, min(self.n_models, len(samples) // (2 * (self.n_components + 1))))
         seed = draw_seed(self.random_state)

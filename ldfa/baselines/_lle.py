@@ -1,13 +1,11 @@
 """Locally linear embedding (Roweis and Saul 2000)."""
 
-from functools import partial
-
 import numpy as np
 from sklearn.manifold import locally_linear_embedding
 
-from ldfa._input.parameters import check_count, usable_neighbours
+from ldfa._input.parameters import check_count
 from ldfa._types import Array
-from ldfa.baselines._interpolating import InterpolatingEmbedder, embed_by_parts
+from ldfa.baselines._interpolating import InterpolatingEmbedder
 
 
 class LLE(InterpolatingEmbedder):
@@ -42,10 +40,9 @@ class LLE(InterpolatingEmbedder):
         check_count(self.n_neighbors, "n_neighbors")
 
     def _embed(self, samples: Array) -> Array:
-        n_neighbors = usable_neighbours(self.n_neighbors, len(samples))
-        return embed_by_parts(partial(self._solve, n_neighbors), samples, n_neighbors, self.n_jobs)
+        return self._embed_by_parts(self._solve, self.n_neighbors)
 
-    def _solve(self, n_neighbors: int, samples: Array) -> Array:
+    def _solve(self, samples: Array, n_neighbors: int) -> Array:
         count = min(self.n_components, len(samples) - 1)
         # Its sparse solver factorises a singular matrix, so it is kept for where dense won't do.
         layout = locally_linear_embedding(
