@@ -101,7 +101,7 @@ class SampleEmbedder(Embedder):
         """
         values = self._new_data(X)
         matches = self._space.search(values, SCORED_NEIGHBOURS, self.n_jobs)
-        return -self._space.spacing.novelty(matches.distances)
+        return -self._space.novelty(matches.distances)
 
     def _keep_samples(self, values: Any) -> tuple[Array, Array]:
         """Index the distinct rows, scaled to a unit range. Returns them, and each row's number."""
@@ -125,6 +125,5 @@ class SampleEmbedder(Embedder):
         new = found.squared_distances[:, 0] > 0
         if place and new.any():
             placed[new] = place(rows[new], found.of(new))
-        if distances[:, 0].any():
-            warn_of_far_rows(distances.min(axis=1), self._space.spacing.wide)
+        warn_of_far_rows(self._space, found.indices, distances)
         return placed

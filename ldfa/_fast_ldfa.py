@@ -17,7 +17,6 @@ from ldfa._layout import forces, long_range
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours, settle
 from ldfa._neighbours import precomputed
 from ldfa._neighbours.exact import Neighbours
-from ldfa._neighbours.novelty import Spacing
 from ldfa._neighbours.projection import Projection
 from ldfa._neighbours.space import DistanceSpace, FeatureSpace, space_from_fields
 from ldfa._neighbours.unprojected import neighbours_twice
@@ -169,15 +168,9 @@ class FastLDFA(Storable, SampleEmbedder):
         return attraction.from_features(samples, indices, nearest, self.n_jobs)
 
     def _graph_of_distances(self, values: Any) -> Graph:
-        precomputed.check_distances(values, square=True)
-        (first, inverse), unit = precomputed.coinciding(values), float(values.max())
-        count, seed = self._count_neighbours(len(first)), checks.draw_seed(self.random_state)
-        distances = precomputed.between_groups(values, first, inverse)
-        distances = distances[first] if len(first) < len(inverse) else distances
-        found = precomputed.nearest_precomputed(distances, count, own=True, unit=unit)
-        if not np.isfinite(found.squared_distances).any():
-            raise ValueError("The graph links no two different samples. Give it more neighbours.")
-        self._space = DistanceSpace(first, inverse, unit, *Spacing.measure(found.squared_distances))
+        space, distances, found = DistanceSpace.build(values, self._count_neighbours)
+        self._space, first, inverse = space, space.first, space.inverse
+        seed = checks.draw_seed(self.random_state)
         points, order = precomputed.pivot_points(distances, seed), np.arange(len(first))
         return Graph(attraction.from_distances(found), points, order, first, inverse, seed)
 

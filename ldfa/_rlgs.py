@@ -126,8 +126,8 @@ class RLGS(Storable, SampleEmbedder):
     def transform(self, X: Any) -> Array:
         """Apply the linear map to the rows of X."""
         values = densified(self._new_data(X))
-        distances = self._space.search(values, SCORED_NEIGHBOURS, self.n_jobs).distances
-        warn_of_far_rows(distances.min(axis=1), self._space.spacing.wide)
+        _, found, distances = self._space.search(values, SCORED_NEIGHBOURS, self.n_jobs)
+        warn_of_far_rows(self._space, found.indices, distances)
         return self._mapped(values)
 
     def _typical_distance(self, distinct: Array) -> float:

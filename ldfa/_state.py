@@ -9,6 +9,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
+from scipy import special
 
 from ldfa._neighbours.index import random_ranks
 
@@ -59,8 +60,15 @@ def _from_version_2(method: str, state: State) -> None:
     state["_space"] = features | {"cosine": state.get("metric") == "cosine"}
     if distances := state.pop("_given", None):
         typical, wide = distances.pop("spacing")
-        renamed = {"inverse": distances.pop("sample_of_row"), "typical": typical, "wide": wide}
-        state["_space"] = distances | renamed
+        # It kept only the median and the 99th percentile of its rows' spacing.
+        deviations = special.ndtri(np.linspace(0.001, 0.999, 500)) / special.ndtri(0.99)
+        state["_space"] = distances | {
+            "inverse": distances["sample_of_row"],
+            "typical": typical,
+            "spacings": np.full(len(distances["first"]), typical),
+            "usual_isolation": max(1.1, wide / typical) ** deviations,
+        }
+        del state["_space"]["sample_of_row"]
 
 
 # The step from each version to the next. It changes the state in place.

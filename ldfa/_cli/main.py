@@ -10,9 +10,15 @@ from ldfa import __version__
 from ldfa._cli import commands
 from ldfa._cli.messages import plain_messages, say
 
-_INPUT_HELP = "a table (CSV, TSV, .xlsx, .parquet), .h5ad, .npy, .npz, .mat, or a folder of images"
+_INPUT_HELP = (
+    "a table (CSV, TSV, workbook, Parquet), .h5ad, a 10x folder, .npy, .npz, .mat, "
+    "or a folder of images"
+)
 _PLOT_HELP = "draw the first two dimensions: .png, .pdf, .svg, or .html to zoom and hover"
 _COLOUR_HELP = "colour the plot by a class or a number, without changing the fit"
+_HOVER_HELP = "another column for an HTML map to hold (repeatable)"
+_REPEATABLE: dict[str, Any] = {"metavar": "COLUMN", "action": "append", "default": []}
+_EITHER_WAY = argparse.BooleanOptionalAction  # with neither flag, the data or the model decides
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,7 +44,7 @@ def _add_reading(command: argparse.ArgumentParser) -> Callable[..., Any]:
     add("--label", metavar="COLUMN", help="the column or array of classes; never a feature")
     add("--decimal", choices=["point", "comma"], help="the decimal mark, where a table is unclear")
     add("--header", choices=["yes", "no"], help="whether a table has column names, where unclear")
-    add("--encoding", default="utf-8", help="a table's text encoding (default: UTF-8)")
+    add("--encoding", help="a table's text encoding (default: UTF-8, or else Windows-1252)")
     add("--sheet", metavar="NAME", help="which sheet of a workbook (default: the first)")
     add("--array", metavar="NAME", help="which array of a .npz, .mat or .h5ad file to read")
     return add
@@ -47,24 +53,48 @@ def _add_reading(command: argparse.ArgumentParser) -> Callable[..., Any]:
 def _add_input(command: argparse.ArgumentParser, fitting: bool) -> None:
     command.add_argument("input", metavar="INPUT", type=Path, help=_INPUT_HELP)
     add = _add_reading(command)
-    repeatable: dict[str, Any] = {"metavar": "COLUMN", "action": "append", "default": []}
-    add("--id", **repeatable, help="copy this column to the output, and don't use it (repeatable)")
-    add("--transpose", action="store_true", help="the array's samples lie along its last axis")
+    add("--id", **_REPEATABLE, help="copy this column to the output, and don't use it (repeatable)")
+    add("--transpose", action=_EITHER_WAY, help="the samples are columns, or an array's last axis")
+    add("--keep-summaries", action="store_true", help="rows that look like totals are samples")
+    add(
+        "--fill-value",
+        **_REPEATABLE | {"metavar": "N"},
+        help="a number that means missing, or none (default: -999 and its like, if far out)",
+    )
     add("--missing", choices=["drop", "impute"], help="drop rows with gaps, or fill in medians")
     if not fitting:
         add("--features", metavar="FOLDER", help="the model's pretrained network, if it has moved")
         return
-    add("--use", **repeatable, help="a feature, such as categories or true and false (repeatable)")
-    add("--text", metavar="COLUMN", help="embed this column's words, weighted by TF-IDF")
+    add("--use", **_REPEATABLE, help="a feature, such as categories or true and false (repeatable)")
+    add("--text", metavar="COLUMN", help="map this column of free text")
     add(
         "--features",
         metavar="KIND",
         help="of images: pixels (default), lbp, hog, or pretrained, which is best for photographs; "
+        "of --text: words (default), all-words, or pretrained, the best for short English texts; "
         "or another network's folder, or its owner/name on the model hub",
     )
     add("--size", type=_whole_number(2, 1024), metavar="N", help="resize images to N x N")
     add = command.add_argument_group("fitting").add_argument
-    add("--standardize", action="store_true", help="give every column the same variance")
+    add(
+        "--standardize",
+        action=_EITHER_WAY,
+        help="scale the columns alike (default: if units differ)",
+    )
+    add(
+        "--tame-tails", action=_EITHER_WAY, help="draw in long tails (default: where there are any)"
+    )
+    add("--scale-flags", action="store_true", help="standardise columns of two values too")
+    add(
+        "--counts",
+        action=_EITHER_WAY,
+        help="normalise and log counts (default: raw ones in cell files)",
+    )
+    add(
+        "--graph",
+        choices=["distances", "similarities"],
+        help="what precomputed values are, if unclear",
+    )
     add("--tfidf", action="store_true", help="the features are counts: weight them by TF-IDF")
     add(
         "--metric",
@@ -83,6 +113,7 @@ def _add_outputs(command: argparse.ArgumentParser) -> None:
     add("--scores", action="store_true", help="add each row's faithfulness, novelty and vote")
     add("--plot", metavar="MAP.png", type=Path, help=_PLOT_HELP)
     add("--color", metavar="COLUMN", help=_COLOUR_HELP)
+    add("--hover", **_REPEATABLE, help=_HOVER_HELP)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -116,6 +147,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("input", metavar="MAP", type=Path, help="a table with dim1 and dim2, or an .h5ad file")
     add("-o", "--output", metavar="MAP.png", type=Path, required=True, help=_PLOT_HELP)
     add("--color", metavar="COLUMN", help=_COLOUR_HELP)
+    add("--hover", **_REPEATABLE, help=_HOVER_HELP)
     add("--images", metavar="FOLDER", type=Path, help="the map's images, for an HTML map to show")
     _add_reading(plot)
 

@@ -8,6 +8,7 @@ _EXTRAS = {
     "openpyxl": "tables",
     "plotly": "html",
     "pyarrow": "tables",
+    "python_calamine": "tables",
     "torch": "photos",
     "transformers": "photos",
 }

@@ -15,6 +15,7 @@ import psutil
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _PARTIAL = ".partial-"
+_BLOCK = 2**24
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -64,3 +65,11 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def check_room(path: Path, size: int) -> None:
+    """Fail as a full disk does, unless `size` bytes fit at `path`, which is left empty."""
+    with path.open("wb") as file:
+        for start in range(0, size, _BLOCK):
+            file.write(bytes(min(_BLOCK, size - start)))
+        file.truncate(0)

@@ -16,6 +16,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from ldfa._fast_ldfa import FastLDFA
+from ldfa._input.counts import CountNormaliser
+from ldfa._input.tails import TailTamer
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._ldfa import LDFA
 from ldfa._rlgs import RLGS
@@ -28,7 +30,9 @@ _ESTIMATORS = (LDFA, FastLDFA, RLGS)
 # What may come before the estimator, and the fitted attributes that are stored.
 _PREPARING = {
     SimpleImputer: ("statistics_",),
+    CountNormaliser: ("total_",),
     TfidfTransformer: ("idf_",),
+    TailTamer: ("columns_", "low_", "high_", "scale_"),
     StandardScaler: ("mean_", "scale_", "var_", "n_samples_seen_"),
 }
 _CLASSES: dict[str, Any] = {kind.__name__: kind for kind in (*_ESTIMATORS, *_PREPARING)}

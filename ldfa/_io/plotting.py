@@ -1,5 +1,6 @@
 """The look of every figure, and the scatter plot of an embedding."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,8 +9,9 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import TABLEAU_COLORS
+from matplotlib.colors import TABLEAU_COLORS, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.markers import MarkerStyle
 
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._types import Array
@@ -53,7 +55,8 @@ def save_figure(figure: Figure, paths: Sequence[PathLike]) -> None:
 
 def shortened(text: str, most: int) -> str:
     """One line of at most `most` characters."""
-    text = " ".join(text.split())
+    # No XML file may hold a control character.
+    text = re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(text.split()))
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
@@ -78,6 +81,10 @@ def frame_map(axes: Axes) -> None:
     axes.spines[:].set(visible=True, color="0.8")
 
 
+def drawing_order(n_points: int) -> Array:
+    return np.random.default_rng(0).permutation(n_points)
+
+
 def scatter_classes(
     axes: Axes, points: Array, labels: Array, names: list[str] | None = None, **look: Any
 ) -> dict[str, Any]:
@@ -88,12 +95,16 @@ def scatter_classes(
     usual: dict[str, Any] = {"s": dot_size(len(points)), "linewidths": 0, "alpha": 0.85}
     look = usual | {"rasterized": len(points) > 5000} | look
     frame_map(axes)
+    # In shuffled order, or the class drawn last would hide those that it is mixed with.
+    order = drawing_order(len(points))
+    colours, markers = to_rgba_array(COLOURS), [MarkerStyle(marker) for marker in _MARKERS]
+    dots = axes.scatter(*points[order].T, color=colours[styles[order] % len(COLOURS)], **look)
+    if len(names) > len(COLOURS):
+        shapes = [marker.get_path().transformed(marker.get_transform()) for marker in markers]
+        dots.set_paths([shapes[style // len(COLOURS)] for style in styles[order]])
     return {
         name: axes.scatter(
-            *points[styles == style].T,
-            color=COLOURS[style % len(COLOURS)],
-            marker=_MARKERS[style // len(COLOURS)],
-            **look,
+            [], [], color=COLOURS[style % len(COLOURS)], marker=_MARKERS[style // len(COLOURS)]
         )
         for style, name in enumerate(names[:n_styles])
     }

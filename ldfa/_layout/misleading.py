@@ -4,13 +4,14 @@ import warnings
 
 import numpy as np
 
+from ldfa._neighbours.index import random_ranks
+from ldfa._neighbours.novelty import SAMPLED_ROWS, mean_distances
+from ldfa._neighbours.space import Space
 from ldfa._types import Array
 from ldfa._warnings import MapWarning, NoveltyWarning
 
 TAKEN_SHARE = 0.25  # of an axis's variance
 _USUAL_REMEDY = "If that row is an outlier, correct or drop it; if not, try fewer n_components."
-_VERY_FAR = 5  # times the training rows' wide spacing
-_MANY_SHARE, _MANY_ROWS = 0.2, 5  # beyond that spacing, where one row in a hundred is expected
 
 
 def largest_shares(coordinates: Array) -> tuple[Array, Array]:
@@ -39,17 +40,36 @@ def warn_of_taken_axes(coordinates: Array, remedy: str = "") -> None:
         )
 
 
-def warn_of_far_rows(squared_distances: Array, wide_spacing: float) -> None:
-    """Warn of new rows unlike any training row, given each one's distance to the nearest."""
-    far = squared_distances > wide_spacing**2
-    if far.sum() < max(_MANY_ROWS, _MANY_SHARE * len(far)):
-        far = squared_distances > (_VERY_FAR * wide_spacing) ** 2
-    if far.any():
+def why_rows_do_not_belong(space: Space, indices: Array, squared_distances: Array) -> str:
+    """A sentence on new rows with these nearest samples, or none if they are ordinary."""
+    new = np.flatnonzero(squared_distances[:, 0] > 0)
+    if not len(new):
+        return ""
+    # A large batch is judged on some of its rows, and searched for strangers among its furthest.
+    furthest = np.argsort(-mean_distances(squared_distances))[:SAMPLED_ROWS]
+    some = np.sort(new[random_ranks(len(new))[:SAMPLED_ROWS]])
+    batch = space.belonging(indices[some], squared_distances[some])
+    lone = furthest[space.belonging(indices[furthest], squared_distances[furthest]).very_far]
+    of_all, causes = f"of {len(indices):,} rows are far from every training row", []
+    if len(lone):
+        causes.append(f"{len(lone):,} {of_all}; the first is row {lone.min()} (counting from 0).")
+    if batch.has_shifted:
+        ratio = np.median(batch.isolation) / np.median(batch.usual)
+        causes.append(
+            f"As a whole, the rows are far from the training rows: {ratio:.2f} times as far as "
+            "those are from one another. They have shifted, or are of a kind not seen before."
+        )
+    elif batch.has_many_rare and not len(lone):
+        count, first = round(batch.rare.mean() * len(new)), some[batch.rare.argmax()]
+        causes.append(f"About {count:,} {of_all}, such as row {first} (counting from 0).")
+    return " ".join(causes)
+
+
+def warn_of_far_rows(space: Space, indices: Array, squared_distances: Array) -> None:
+    if cause := why_rows_do_not_belong(space, indices, squared_distances):
         warnings.warn(
-            f"{far.sum():,} of {len(far):,} rows are far from every training row; the first is "
-            f"row {far.argmax()} (counting from 0). Their coordinates mean little. Check their "
-            "units, or fit on data that includes their kind. score_samples, or --scores, rates "
-            "each row.",
+            f"{cause} Their coordinates mean little. Check their units, or fit on data that "
+            "includes their kind. score_samples, or --scores, rates each row.",
             NoveltyWarning,
             stacklevel=2,
         )

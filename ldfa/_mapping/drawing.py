@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,11 @@ from ldfa._io.maps.still import write_still
 from ldfa._io.plotting import first_two
 from ldfa._io.readers import ReadOptions, Samples
 from ldfa._io.readers.annotated import colour_from_annotated
-from ldfa._io.readers.frames import as_text
+from ldfa._io.readers.columns import as_text
 from ldfa._io.readers.maps import read_map
-from ldfa._io.readers.samples import find_name, require_name
+from ldfa._io.readers.samples import find_name, listed, require_name
+from ldfa._mapping.options import SCORE_COLUMNS, log
 from ldfa._types import Array
-
-_HOVERED_COLUMNS = 8  # before the scores, so that hover has room for those
 
 
 def with_scores(samples: Samples, scores: Mapping[str, Array]) -> Samples:
@@ -28,8 +28,13 @@ def with_scores(samples: Samples, scores: Mapping[str, Array]) -> Samples:
         name: as_text(pd.Series(cells.round(3) if cells.dtype.kind == "f" else cells))
         for name, cells in scores.items()
     }
-    first = dict(list(samples.carried.items())[:_HOVERED_COLUMNS])
-    return replace(samples, carried=first | texts | samples.carried | texts)
+    return replace(samples, carried=samples.carried | texts, hovered=[*samples.hovered, *texts])
+
+
+def _shown(samples: Samples) -> dict[str, Any]:
+    """The columns that a page holds. Any other may be private."""
+    names = [*samples.ids, samples.label, samples.schema.text, *samples.hovered]
+    return {name: samples.carried[name] for name in names if name and name in samples.carried}
 
 
 def _cells(samples: Samples, wanted: str) -> tuple[str, Array]:
@@ -50,7 +55,9 @@ def colouring_of(samples: Samples, wanted: str | None, default: str = "") -> Col
     if not (name := wanted or (default if default in samples.carried else samples.label)):
         return None
     name, cells = _cells(samples, name)
-    return Colouring.by_content(name, list(cells), is_label=name == samples.label)
+    if name == samples.label:
+        return Colouring(name, list(samples.labels if samples.labels is not None else cells))
+    return Colouring.by_content(name, list(cells))
 
 
 def picture_of(
@@ -59,7 +66,7 @@ def picture_of(
     folder = samples.image_folder
     images = [folder / name for name in samples.carried["file"]] if folder else []
     name, cells, numeric = colouring or ("", None, False)
-    rows = Layer(first_two(coordinates), cells, samples.carried, images)
+    rows = Layer(first_two(coordinates), cells, _shown(samples), images)
     return Picture(title, rows, None, name, numeric, "dim2" if coordinates.shape[1] > 1 else "row")
 
 
@@ -72,7 +79,13 @@ def over_reference(picture: Picture, reference: Array, colouring: Colouring | No
 
 
 def write_picture(picture: Picture, path: Path) -> None:
-    (write_page if path.suffix.lower() == ".html" else write_still)(picture, path)
+    if path.suffix.lower() != ".html":
+        write_still(picture, path)
+        return
+    write_page(picture, path)
+    held = listed(list(dict.fromkeys(filter(None, [*picture.rows.about, picture.colour_name]))))
+    reference = ", and the training rows' colours" if picture.reference else ""
+    log.info(f"The HTML page holds {held or 'only coordinates'}{reference}. --hover adds a column.")
 
 
 def draw_written_map(path: Path, output: Path, options: ReadOptions, images: Path | None) -> None:
@@ -80,5 +93,7 @@ def draw_written_map(path: Path, output: Path, options: ReadOptions, images: Pat
     check_plot_name(output, "-o")
     with staged([output], [path]) as files:
         samples = read_map(path, options, images)
+        ours = (name for name in samples.carried if name.removeprefix("ldfa_") in SCORE_COLUMNS)
+        samples.hovered = [*samples.hovered, *ours]
         colouring = colouring_of(samples, options.color)
         write_picture(picture_of(samples, samples.values, path.name, colouring), files[output])

@@ -1,21 +1,23 @@
 """`embed`: from a user's data to a judged map."""
 
-from dataclasses import replace
+from dataclasses import fields
 from typing import Any
 
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._input.data import as_matrix
 from ldfa._input.parameters import check_choice
+from ldfa._input.preparation import Choices
 from ldfa._io.files import PathLike
 from ldfa._io.maps.outputs import staged_map
-from ldfa._io.maps.tables import check_room
+from ldfa._io.maps.tables import check_writable
 from ldfa._io.readers import ReadOptions, path_of
 from ldfa._ldfa import LDFA
-from ldfa._mapping import drawing, judging
-from ldfa._mapping.map import Map, Model
-from ldfa._mapping.options import advise_on_units, fit_preparation, read_input
+from ldfa._mapping import blanks, drawing, judging, labels
+from ldfa._mapping.map import Map
+from ldfa._mapping.model import Model
+from ldfa._mapping.options import fit_preparation, log, read_input, settle_choices
+from ldfa._mapping.reporting import report_rows
 from ldfa._rlgs import RLGS
-from ldfa._trust.assessment import Judge
 
 
 def _estimator(method: str, dims: int, neighbors: int | None, metric: str, **settings: Any) -> Any:
@@ -30,13 +32,15 @@ def _estimator(method: str, dims: int, neighbors: int | None, metric: str, **set
     return LDFA(dims, **settings) if method == "ldfa" else FastLDFA(dims, metric=metric, **settings)
 
 
-def _check_options(options: ReadOptions, standardize: bool) -> None:
-    changing = ["standardize"] if standardize else []
-    changing += [
-        name for name in ("tfidf", "text", "missing", "features") if getattr(options, name)
+def _check_options(options: ReadOptions, choices: Choices) -> None:
+    changing = [
+        field.name.replace("_", "-") for field in fields(choices) if getattr(choices, field.name)
     ]
+    changing += [name for name in ("text", "missing", "features") if getattr(options, name)]
     if options.metric == "precomputed" and changing:
         raise ValueError(f"Precomputed distances are used as they are: leave out --{changing[0]}.")
+    if options.graph and options.metric != "precomputed":
+        raise ValueError("--graph is for --metric precomputed.")
 
 
 def embed(
@@ -46,7 +50,11 @@ def embed(
     dims: int = 2,
     neighbors: int | None = None,
     metric: str = "euclidean",
-    standardize: bool = False,
+    standardize: bool | None = None,
+    tame_tails: bool | None = None,
+    scale_flags: bool = False,
+    counts: bool | None = None,
+    tfidf: bool = False,
     seed: int = 0,
     scores: bool = False,
     out_of_sample: bool = True,
@@ -63,8 +71,11 @@ def embed(
     method : {"fast", "ldfa", "rlgs"}, default="fast"
     dims, neighbors, metric, seed
         The estimator's `n_components`, `n_neighbors`, `metric` and `random_state`.
-    standardize : bool, default=False
-        Give every column the same variance.
+    standardize, tame_tails, counts : bool, optional
+        Give every column the same variance; draw in long tails; normalise and log raw counts.
+        By default, each is done if the data calls for it.
+    scale_flags, tfidf : bool, default=False
+        Standardise columns of two values too; weight counts by TF-IDF.
     scores : bool, default=False
         Add each row's faithfulness, novelty and vote to the table.
     out_of_sample : bool, default=True
@@ -72,7 +83,7 @@ def embed(
     output, plot, save : path, optional
         Also write the table, a picture or the model. They appear together, or not at all.
     **reading
-        `label`, `id`, `use`, `text`, `missing`, `tfidf`, `color` and the command's other flags.
+        `label`, `id`, `use`, `text`, `missing`, `color` and the command's other flags.
         For a DataFrame or an array, `label` may also be the classes themselves.
 
     Returns
@@ -84,11 +95,11 @@ def embed(
     >>> from sklearn.datasets import load_wine
     >>> from ldfa import embed
     >>> wines = load_wine(as_frame=True).frame
-    >>> list(embed(wines, label="target", standardize=True).table)
+    >>> list(embed(wines, label="target").table)
     ['target', 'dim1', 'dim2']
     """
     options = ReadOptions(**reading, metric=metric)
-    _check_options(options, standardize)
+    _check_options(options, choices := Choices(standardize, tame_tails, scale_flags, counts, tfidf))
     estimator = _estimator(
         method, dims, neighbors, metric, random_state=seed, verbose=not options.quiet
     )
@@ -96,24 +107,28 @@ def embed(
         estimator.set_params(out_of_sample=out_of_sample)
     with staged_map(output, plot, save, [path_of(data)]) as (table_file, plot_file, model_file):
         samples = read_input(data, options, scores)
-        check_room(samples, dims, table_file)
-        advise_on_units(samples, options, standardize)
-        values = samples.for_estimator()
-        preparation = fit_preparation(values, samples.n_indicators, options, standardize)
-        coordinates = estimator.fit_transform(values := preparation.apply(values))
+        check_writable(samples, dims, table_file)
+        choices = settle_choices(samples, choices, metric)
+        by_direction = choices.tfidf or choices.counts or metric == "cosine"
+        if metric != "precomputed":
+            samples = blanks.with_rule_for_blanks(samples, bool(by_direction))
+        blank = blanks.blank_rows(samples, samples.schema)
+        preparation = fit_preparation(fitted := samples.only(~blank), choices)
+        if metric != "precomputed":
+            log.info(preparation.description(samples.feature_names))
+        placed = estimator.fit_transform(values := preparation.apply(fitted.for_estimator()))
 
-        values, space, verdict, by_row = as_matrix(values), estimator._space, "", {}
-        known = judging.known_labels(space, values, samples.labels)
-        if len(coordinates) >= 3:
-            judge = Judge(values, coordinates, metric, seed=seed)
-            verdict = judging.give_verdict(judge, estimator, values, metric)
-            by_row = judging.scores_of_fitted_rows(space, values, judge, known) if scores else {}
-        elif scores:
-            raise ValueError("--scores needs at least three rows.")
+        rows = judging.FittedRows(estimator, as_matrix(values), metric, seed)
+        fitted = labels.with_one_spelling(fitted, placed)
+        known = labels.known_labels(estimator._space, rows.sample_of_row, fitted.labels)
+        verdict = rows.verdict("" if by_direction else judging.warn_of_totals(fitted, placed))
+        by_row = rows.scores(known) if scores else {}
+        colouring = drawing.colouring_of(drawing.with_scores(fitted, by_row), options.color)
+        model = Model(estimator, preparation, samples.schema, known, colouring, samples.name)
 
-        schema = replace(samples.schema, missing=options.missing or "")
-        colouring = drawing.colouring_of(drawing.with_scores(samples, by_row), options.color)
-        model = Model(estimator, preparation, schema, known, colouring, samples.name)
+        samples.spellings, by_row = fitted.spellings, blanks.scores_with_blanks(by_row, blank)
+        report_rows(samples, by_row)
+        coordinates = blanks.with_blanks(placed, blank, placed)
         title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
         made = Map(model, samples, coordinates, title, by_row, options.color, verdict=verdict)
         made._write(table_file, plot_file)

@@ -1,96 +1,136 @@
 """How far to trust a map: the verdict on the whole, and the scores of each row."""
 
 import warnings
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from scipy import stats
 
-from ldfa._io.readers.samples import listed
+from ldfa._input.counts import are_counts, row_totals
+from ldfa._io.readers import Samples
+from ldfa._layout.misleading import why_rows_do_not_belong
+from ldfa._mapping.labels import KnownLabels, suspects, votes_on
 from ldfa._mapping.options import log
-from ldfa._neighbours.precomputed import nearest_precomputed
-from ldfa._neighbours.space import DistanceSpace, Space
+from ldfa._neighbours import precomputed
+from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.novelty import SAMPLED_ROWS, Belonging
+from ldfa._neighbours.space import DistanceSpace
 from ldfa._trust.assessment import Judge, placed_faithfully
-from ldfa._trust.shuffling import as_good_when_shuffled
-from ldfa._trust.votes import VOTERS, count_votes, vote
+from ldfa._trust.distances import probable_neighbours
+from ldfa._trust.verdict import Verdict
+from ldfa._trust.votes import VOTERS
 from ldfa._types import Array
-from ldfa._warnings import MapWarning
+from ldfa._warnings import DataWarning, MapWarning
 
-_SUSPECT_SHARE = 0.7  # of the votes, for a label other than the row's own
-_GRADES = {0.95: "well", 0.85: "fairly well", 0.75: "roughly", -np.inf: "poorly"}
-
-
-class KnownLabels(NamedTuple):
-    """The training rows' labels, which vote on new rows. The fields are stored."""
-
-    labels: list[str]
-    samples: list[int] | None  # which sample each row is; None on precomputed distances
+_FOLLOWS_TOTALS, _LEAST_COUNTED = 0.8, 20  # a rank correlation; columns
+_ALONE = 6  # the isolation beyond which a training row has no vote
+_STRANGE_COMPANY = 0.85  # the mean rank of a new row's nearest new rows
 
 
-def known_labels(space: Space, values: Any, labels: Array | None) -> KnownLabels | None:
-    if labels is None or not any(labels):
-        return None
-    if isinstance(space, DistanceSpace):
-        return KnownLabels(labels.tolist(), None)
-    return KnownLabels(labels.tolist(), space.sample_of_each_row(values).tolist())
+class FittedRows:
+    """An estimator's training rows, of which the distinct ones are judged."""
 
-
-def give_verdict(judge: Judge, estimator: Any, values: Any, metric: str) -> str:
-    """Log and return two sentences on the map of `values`. Warn if it may show only noise."""
-    kept, trustworthiness, order = scores = judge.scores()
-    neighbours = f"{kept:.0%} of each row's {judge.count} nearest neighbours"
-    if np.isnan(trustworthiness):
-        log.info(verdict := f"Verdict: the map keeps {neighbours}.")
-        return verdict
-    shuffled = as_good_when_shuffled(estimator, values, scores, metric, judge.seed)
-    grade = next(word for least, word in _GRADES.items() if round(trustworthiness, 2) >= least)
-    verdict = (
-        f"Verdict: the map {'may show only noise' if shuffled else f'shows the data {grade}'}. "
-        f"It keeps {neighbours}; trustworthiness {trustworthiness:.2f}, global order {order:.2f}."
-    )
-    log.info(verdict)
-    if shuffled:
-        warnings.warn(
-            "The map is no better than one of the same data with each column shuffled "
-            "(trustworthiness {:.2f} against {:.2f}). Its clusters may be made by the method, or "
-            "by single columns.".format(*shuffled),
-            MapWarning,
-            stacklevel=2,
+    def __init__(self, estimator: Any, values: Any, metric: str, seed: int) -> None:
+        self.estimator, self.space, self.metric = estimator, estimator._space, metric
+        self.values = precomputed.repaired(values)[0] if metric == "precomputed" else values
+        all_distinct = len(estimator._coordinates) == values.shape[0]
+        self.sample_of_row = (
+            np.arange(values.shape[0]) if all_distinct else self.space.sample_of_each_row(values)
         )
-    return verdict
+        first = np.unique(self.sample_of_row, return_index=True)[1]
+        if metric == "precomputed":
+            self.distinct = precomputed.among_groups(self.values, first, self.sample_of_row)
+        else:
+            self.distinct = values if all_distinct else values[first]
+        enough = len(first) >= 3
+        self.judge = (
+            Judge(self.distinct, estimator._coordinates, metric, seed=seed) if enough else None
+        )
+
+    def verdict(self, remark: str) -> str:
+        """Log and return it. Warn if the map may show only noise."""
+        if not self.judge:
+            return ""
+        verdict = Verdict.of(self.estimator, self.distinct, self.judge, self.metric)
+        log.info(text := f"{verdict}{remark}")
+        if verdict.shuffled:
+            warnings.warn(
+                "The map is no better than one of the same data with each column shuffled "
+                "(trustworthiness {:.2f} against {:.2f}). Its clusters may be made by the method, "
+                "or by single columns.".format(*verdict.shuffled),
+                MapWarning,
+                stacklevel=2,
+            )
+        return text
+
+    def scores(self, known: KnownLabels | None) -> dict[str, Array]:
+        """The columns of scores, with each row's novelty and vote taken from the other rows."""
+        if not self.judge:
+            raise ValueError("--scores needs at least three distinct rows.")
+        space, every = self.space, np.arange(self.judge.size)
+        if isinstance(space, DistanceSpace):
+            found = precomputed.nearest_precomputed(
+                self.distinct, self.judge.count, True, space.unit
+            )
+        else:
+            found = space.index.nearest_others(every, space.samples, space.index.residuals, -1)
+        columns = {
+            "faithfulness": self.judge.by_row()[1][self.sample_of_row],
+            "novelty": space.novelty(found.squared_distances)[self.sample_of_row],
+        }
+        if not known:
+            return columns
+        alone = (space.belonging(*found).isolation > _ALONE)[self.sample_of_row]
+        votes = votes_on(space, known, self.values, None, alone)
+        return columns | votes | {"suspect": suspects(np.array(known.labels, object), votes)}
 
 
-def _votes(
-    space: Space, known: KnownLabels, values: Any, new_rows: Array | None, own: Array | None
-) -> dict[str, Array]:
-    """The vote on `new_rows`, or on each training row by the others. `own` are their labels."""
-    labels = np.array(known.labels)
-    if isinstance(space, DistanceSpace):
-        training = new_rows is None
-        count = min(len(labels) - training, round(3 * VOTERS / np.mean(labels != "")))
-        votes, shares = count_votes(nearest_precomputed(values, count, training), labels)
-    else:
-        votes, shares = vote(space.samples[known.samples], labels, new_rows)
-    columns = {"vote": votes.astype(object), "vote_share": shares}
-    if own is None:
-        return columns
-    suspect = (own != "") & (votes != own) & (shares >= _SUSPECT_SHARE)
-    worst = np.flatnonzero(suspect)[np.argsort(-shares[suspect], kind="stable")]
-    which = f": rows {listed([str(row + 1) for row in worst], 12)}" if suspect.any() else ""
-    log.info(f"Suspect labels, which most neighbours contradict: {suspect.sum():,}{which}.")
-    return columns | {"suspect": suspect}
+def warn_of_totals(samples: Samples, coordinates: Array) -> str:
+    """If a map of counts follows their totals, warn, and return a sentence for the verdict."""
+    values, points = (
+        table[:: len(coordinates) // 5000 + 1] for table in (samples.values, coordinates)
+    )
+    if values.shape[1] < _LEAST_COUNTED or samples.schema.features or not are_counts(values):
+        return ""
+    totals = row_totals(values)
+    if not np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1):
+        return ""
+    ranks = stats.rankdata(totals)
+    nearby = ranks[own_neighbours(points, min(VOTERS, len(points) - 1)).indices[:, 1:]].mean(axis=1)
+    if not np.corrcoef(ranks, nearby)[0, 1] > _FOLLOWS_TOTALS:
+        return ""
+    warnings.warn(
+        "The map follows the rows' totals. For counts, pass --counts, or for words --tfidf.",
+        DataWarning,
+        stacklevel=2,
+    )
+    return " Much of what it shows is each row's total."
 
 
-def scores_of_fitted_rows(
-    space: Space, values: Any, judge: Judge, known: KnownLabels | None
-) -> dict[str, Array]:
-    """The columns of scores, with each row's novelty and vote taken from the other rows."""
-    if isinstance(space, DistanceSpace):
-        distances = nearest_precomputed(values, judge.count, True, space.unit).squared_distances
-    else:
-        distances = space.index.distances_to_others(np.arange(len(space.samples)), -1)
-        distances = distances[known.samples if known else space.sample_of_each_row(values)]
-    columns = {"faithfulness": judge.by_row()[1], "novelty": space.spacing.novelty(distances)}
-    return columns | (_votes(space, known, values, None, np.array(known.labels)) if known else {})
+def _strange_rows(rows: Array, belonging: Belonging) -> Array:
+    """Those that are rarely isolated, or whose nearest new rows are all more isolated than most."""
+    strange = belonging.rare
+    if rows.shape[1] and len(rows) > VOTERS:
+        company = probable_neighbours(rows, VOTERS, 0, -1)
+        ranks = belonging.ranks
+        strange |= (ranks[company].mean(axis=1) > _STRANGE_COMPANY) & (ranks > 0.5)
+    return strange
+
+
+def verdict_on_new_rows(estimator: Any, values: Any) -> str:
+    some = values[:: values.shape[0] // (10 * SAMPLED_ROWS) + 1]
+    _, found, distances = estimator._space.search(some, VOTERS, -1)
+    if why_rows_do_not_belong(estimator._space, found.indices, distances):
+        return "Verdict: some or all of these rows don't belong on this map."
+    return "Verdict: these rows are like the training rows, and belong on this map."
+
+
+def empty_scores(voted: bool, labelled: bool) -> dict[str, Array]:
+    """The columns of `scores_of_new_rows`, for no rows."""
+    kinds: dict[str, type] = {"faithfulness": float, "novelty": float}
+    kinds |= {"vote": object, "vote_share": float} if voted else {}
+    kinds |= {"suspect": bool} if voted and labelled else {}
+    return {name: np.empty(0, kind) for name, kind in kinds.items()}
 
 
 def scores_of_new_rows(
@@ -99,8 +139,13 @@ def scores_of_new_rows(
     rows, found, distances = (space := estimator._space).search(values, VOTERS, -1)
     columns = {
         "faithfulness": placed_faithfully(placed, estimator._coordinates, found),
-        "novelty": space.spacing.novelty(distances),
+        "novelty": space.novelty(distances),
     }
     if not known:
         log.info("The model holds no labels, so there is no vote. `ldfa embed --label` keeps them.")
-    return columns | (_votes(space, known, values, rows, labels) if known else {})
+        return columns
+    strange = _strange_rows(rows, space.belonging(found.indices, distances))
+    columns |= votes_on(space, known, values, rows, strange)
+    if strange.any():
+        log.info(f"{strange.sum():,} rows have no vote, as no training row is like them.")
+    return columns if labels is None else columns | {"suspect": suspects(labels, columns)}

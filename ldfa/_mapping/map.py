@@ -2,62 +2,27 @@
 
 import base64
 import html
-import warnings
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.pipeline import Pipeline, make_pipeline
 
-from ldfa._input.data import as_matrix
-from ldfa._input.preparation import Preparation
 from ldfa._io.files import PathLike
 from ldfa._io.maps import outputs, tables
 from ldfa._io.maps.picture import Colouring, Picture
 from ldfa._io.maps.still import still_figure
-from ldfa._io.models import read_model, write_model
 from ldfa._io.readers import ReadOptions, Samples, path_of
-from ldfa._io.readers.samples import Schema, warn
-from ldfa._mapping import drawing
-from ldfa._mapping.judging import KnownLabels, scores_of_new_rows
-from ldfa._mapping.options import read_input
+from ldfa._io.readers.samples import warn
+from ldfa._mapping import blanks, drawing
+from ldfa._mapping.labels import spelt_as_known
+from ldfa._mapping.model import Model
+from ldfa._mapping.options import check_counts, log, read_input
+from ldfa._mapping.reporting import report_rows
 from ldfa._types import Array
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    """All that is needed to read, place, score and draw more rows. It is what a file stores."""
-
-    estimator: Any
-    preparation: Preparation
-    schema: Schema
-    known: KnownLabels | None = None
-    colouring: Colouring | None = None  # of the training rows
-    name: str = ""
-
-    def save(self, path: PathLike) -> None:
-        steps = self.preparation.steps
-        pipeline = make_pipeline(*steps, self.estimator) if steps else self.estimator
-        extras = {"colouring": self.colouring, "known": self.known and self.known._asdict()}
-        write_model(pipeline, path, asdict(self.schema) | extras)
-
-    @classmethod
-    def load(cls, path: PathLike) -> Self:
-        model, stored = read_model(path)
-        *steps, estimator = model.named_steps.values() if isinstance(model, Pipeline) else [model]
-        preparation = Preparation(tuple(steps))
-        if stored is None:  # `ldfa.save` wrote it
-            columns = list(getattr(model, "feature_names_in_", []))
-            missing = "impute" if preparation.imputes else ""
-            stored = {"kind": "table", "columns": columns, "missing": missing}
-        known, colouring = stored.pop("known", None), stored.pop("colouring", None)
-        extras = known and KnownLabels(**known), colouring and Colouring(*colouring)
-        return cls(estimator, preparation, Schema(**stored), *extras, Path(path).name)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +35,7 @@ class Map:
         What the command writes: the columns that are not features, ``dim1``, ``dim2``, any scores.
     coordinates : ndarray of shape (n_rows, n_components)
     verdict : str
-        How faithful the map is. Only `embed` gives one.
+        Whether the groups and the detail can be trusted or, of new rows, whether they belong.
     estimator : FastLDFA, LDFA or RLGS
     """
 
@@ -104,24 +69,22 @@ class Map:
         model, metric = self._model, getattr(self.estimator, "metric", None)
         options = ReadOptions(**reading, metric=metric, fitted=model.schema)
         with outputs.staged_map(output, plot, None, [path_of(data)]) as (table_file, plot_file, _):
-            samples = read_input(data, options, scores)
-            tables.check_room(samples, self.estimator.n_components, table_file)
+            samples = spelt_as_known(read_input(data, options, scores), model.known)
+            check_counts(samples, model.preparation)
+            tables.check_writable(samples, self.estimator.n_components, table_file)
             if not samples.matched and (
                 samples.columns or model.schema.features_by_name or path_of(data)
             ):
                 warn("Matched the features by position, as they are not named on both sides.")
-            with warnings.catch_warnings():  # scikit-learn would say the same
-                warnings.filterwarnings("ignore", "X (has|does not have valid) feature names")
-                values = model.preparation.apply(samples.for_estimator())
-                placed = np.asarray(self.estimator.transform(values))
-            by_row = {}
-            if scores:
-                judged = self.estimator, as_matrix(values), placed
-                by_row = scores_of_new_rows(*judged, model.known, samples.labels)
+            blank = blanks.blank_rows(samples, model.schema)
+            placed, by_row, verdict = model.place(samples.only(~blank), scores)
+            placed = blanks.with_blanks(placed, blank, self.estimator.embedding_)
+            log.info(verdict)
+            report_rows(samples, by_row := blanks.scores_with_blanks(by_row, blank))
             title = (
                 f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
             )
-            made = Map(model, samples, placed, title, by_row, options.color, _is_new=True)
+            made = Map(model, samples, placed, title, by_row, options.color, True, verdict)
             made._write(table_file, plot_file)
         return made
 
@@ -132,7 +95,7 @@ class Map:
     def write(self, output: PathLike | None = None, *, plot: PathLike | None = None) -> None:
         """Write the table, a picture or both, in the formats of the command's -o and --plot."""
         with outputs.staged_map(output, plot, None, []) as (table_file, plot_file, _):
-            tables.check_room(self._samples, self.coordinates.shape[1], table_file)
+            tables.check_writable(self._samples, self.coordinates.shape[1], table_file)
             self._write(table_file, plot_file)
 
     def save(self, path: PathLike) -> None:

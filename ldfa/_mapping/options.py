@@ -1,16 +1,12 @@
-"""The options of `embed` that the readers and the preparation act on."""
+"""Reading the input of `embed`, and choosing how to prepare it."""
 
 import logging
-import warnings
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-from scipy import sparse
-
-from ldfa._input.preparation import Preparation
+from ldfa._input.counts import CountNormaliser, are_whole
+from ldfa._input.preparation import Choices, Preparation
 from ldfa._io.readers import ReadOptions, Samples, read_samples
-from ldfa._warnings import DataWarning
 
 SCORE_COLUMNS = ("faithfulness", "novelty", "vote", "vote_share", "suspect")
 
@@ -27,29 +23,30 @@ def read_input(data: Any, options: ReadOptions, scores: bool = False) -> Samples
     return samples
 
 
-def fit_preparation(
-    values: Any, n_indicators: int, options: ReadOptions, standardize: bool
-) -> Preparation:
+def settle_choices(samples: Samples, choices: Choices, metric: str | None) -> Choices:
+    """The choices, with those that the kind of input decides filled in."""
+    if choices.counts is None and samples.counts and not choices.tfidf and metric != "precomputed":
+        choices = replace(choices, counts=True)
+    if samples.schema.words:
+        choices = replace(choices, tfidf=True)
+    # Pixels, descriptors, a network's outputs and distances each have one unit.
+    if choices.standardize is None and (samples.schema.features or metric == "precomputed"):
+        choices = replace(choices, standardize=False)
+    return choices
+
+
+def fit_preparation(samples: Samples, choices: Choices, values: Any = None) -> Preparation:
+    """On all the samples, or on some of their `values`."""
+    values = samples.for_estimator() if values is None else values
     return Preparation.fit(
-        values,
-        impute=options.missing == "impute",
-        tfidf=bool(options.tfidf or options.text),
-        standardize=standardize,
-        n_indicators=n_indicators,
+        values, choices, samples.schema.missing == "impute", samples.n_indicators
     )
 
 
-def advise_on_units(samples: Samples, options: ReadOptions, standardize: bool) -> None:
-    """Warn if one column's units are so large that it drowns the others."""
-    if standardize or options.tfidf or options.metric == "precomputed":
-        return
-    if not samples.columns or sparse.issparse(samples.values) or len(samples.columns) < 3:
-        return
-    variances = np.nanvar(samples.values / (np.nanmax(np.abs(samples.values)) or 1), axis=0)
-    if variances.max() > 0.9 * variances.sum():
-        warnings.warn(
-            f"Column {samples.columns[variances.argmax()]!r} holds over 90% of the variance and "
-            "will dominate the map. If the columns have different units, pass --standardize.",
-            DataWarning,
-            stacklevel=2,
+def check_counts(samples: Samples, preparation: Preparation) -> None:
+    """Refuse new cells that are normalised already, if the model would do it again."""
+    if samples.schema.genes and preparation.step(CountNormaliser) and not are_whole(samples.values):
+        raise ValueError(
+            "The model was fitted on raw counts, and these are not whole numbers. Choose the layer "
+            "of counts with --array."
         )

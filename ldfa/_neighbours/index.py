@@ -8,11 +8,10 @@ import numpy as np
 
 from ldfa._neighbours.approximate import InvertedLists, make_cells
 from ldfa._neighbours.exact import Neighbours, nearest
-from ldfa._neighbours.novelty import SCORED_NEIGHBOURS, Spacing
+from ldfa._neighbours.novelty import SAMPLED_ROWS, SCORED_NEIGHBOURS, mean_distances
 from ldfa._types import Array
 
 EXACT_SEARCH_LIMIT = 20_000  # points, up to which exact search is about as quick
-_SPACING_SAMPLE = 1000
 
 
 def random_ranks(count: int) -> Array:
@@ -82,18 +81,31 @@ class NeighbourIndex:
             full[:, place] = along + (residuals**2 + self.residuals[others] ** 2 - shared).clip(0)
         return full
 
-    def distances_to_others(self, chosen: Array, n_jobs: int | None = None) -> Array:
-        """The full squared distances from the `chosen` points to their few nearest others."""
-        points = self.points[chosen]
-        found = self.query(points, min(SCORED_NEIGHBOURS + 1, len(self.points)), n_jobs)
-        others = Neighbours(*(table[:, -max(1, table.shape[1] - 1) :] for table in found))
-        residuals = None if self.residuals is None else self.residuals[chosen]
-        return self.full_distances(points, residuals, others)
+    def nearest_others(
+        self, chosen: Array, queries: Array, residuals: Array | None, n_jobs: int | None
+    ) -> Neighbours:
+        """The few nearest to queries that stand for the `chosen` points, at full distances."""
+        found = self.query(queries, min(SCORED_NEIGHBOURS + 1, len(self.points)), n_jobs)
+        places = np.argsort(found.indices == chosen[:, None], axis=1, kind="stable")
+        places = places[:, : max(1, places.shape[1] - 1)]
+        others = Neighbours(*(np.take_along_axis(table, places, axis=1) for table in found))
+        return Neighbours(others.indices, self.full_distances(queries, residuals, others))
+
+    def spacing_of(self, indices: Array) -> Array:
+        """Each of these points' mean distance to its few nearest others."""
+        if len(new := np.unique(indices[np.isnan(self._spacings[indices])])):
+            residuals = None if self.residuals is None else self.residuals[new]
+            found = self.nearest_others(new, self.points[new], residuals, -1)
+            self._spacings[new] = mean_distances(found.squared_distances)
+        return self._spacings[indices]
 
     @cached_property
-    def spacing(self) -> Spacing:
-        sample = np.argsort(self.tie_ranks)[:_SPACING_SAMPLE]
-        return Spacing.measure(self.distances_to_others(sample))
+    def _spacings(self) -> Array:
+        return np.full(len(self.points), np.nan)
+
+    @cached_property
+    def sample(self) -> Array:
+        return np.argsort(self.tie_ranks)[:SAMPLED_ROWS]
 
     @cached_property
     def _lists(self) -> InvertedLists | None:

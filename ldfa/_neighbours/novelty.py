@@ -1,31 +1,76 @@
-"""How far a row lies from the training rows, against how far those lie from one another."""
+"""How far rows lie from the training rows, against how far those lie from one another."""
 
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from scipy import stats
 
 from ldfa._types import Array
 
 SCORED_NEIGHBOURS = 5
+SAMPLED_ROWS = 1000
+_LEAST_SPACING = 0.25  # of the typical, so that near copies don't make their surroundings strange
+_LOCAL = 0.75  # how far a row is held to its neighbours' spacing rather than to the typical one
+_SLACK = 1.012  # distances from principal components are estimates
+_RARE, _RARE_AT_MOST = 0.99, 0.025  # a rank, and the share of ordinary rows that may pass it
+_LEAST_SHIFT, _DEVIATIONS = 0.05, 2.0  # in mean rank, beyond the 0.5 of ordinary rows
+_CHANCE = 0.002
+_LONE = 5  # times the rare isolation, at which one row is enough
 
 
-def _mean_distances(squared_distances: Array) -> Array:
-    """Of the neighbours that a row has: a sparse graph leaves the others at infinity."""
-    known = np.isfinite(squared_distances)
-    return np.sqrt(np.where(known, squared_distances, 0)).sum(axis=1) / known.sum(axis=1)
+def mean_distances(squared_distances: Array) -> Array:
+    """To the few nearest that a row has: a sparse graph leaves the others at infinity."""
+    nearest = squared_distances[:, :SCORED_NEIGHBOURS]
+    known = np.isfinite(nearest)
+    return np.sqrt(np.where(known, nearest, 0)).sum(axis=1) / known.sum(axis=1).clip(1)
 
 
-class Spacing(NamedTuple):
-    typical: float  # the median of a training row's mean distance to its nearest
-    wide: float  # the distance within which 99% of the training rows have another
+def typical_spacing(spacings: Array) -> float:
+    return float(np.median(spacings)) or 1.0
 
-    @classmethod
-    def measure(cls, squared_distances: Array) -> Self:
-        """From training rows' distances to their nearest others."""
-        known = squared_distances[np.isfinite(squared_distances[:, 0]), :SCORED_NEIGHBOURS]
-        typical = float(np.median(_mean_distances(known)))
-        return cls(typical or 1.0, float(np.sqrt(np.quantile(known.min(axis=1), 0.99))))
 
-    def novelty(self, squared_distances: Array) -> Array:
-        """About one for a row like the training rows, and more for one unlike them."""
-        return _mean_distances(squared_distances[:, :SCORED_NEIGHBOURS]) / self.typical
+def isolation(
+    indices: Array, squared_distances: Array, spacing_of: Callable[[Array], Array], typical: float
+) -> Array:
+    """Each row's distance to its nearest samples, over those samples' distance to their own.
+
+    It is about 1 for an ordinary row, in a dense class as in a sparse one.
+    """
+    known = np.isfinite(squared_distances[:, :SCORED_NEIGHBOURS])
+    theirs = (spacing_of(indices[:, :SCORED_NEIGHBOURS]) * known).sum(axis=1)
+    theirs = np.maximum(theirs / known.sum(axis=1).clip(1), _LEAST_SPACING * typical)
+    return mean_distances(squared_distances) / (theirs**_LOCAL * typical ** (1 - _LOCAL))
+
+
+class Belonging(NamedTuple):
+    """The isolation of new rows, and in order that of training rows when each is left out."""
+
+    isolation: Array
+    usual: Array
+
+    @property
+    def ranks(self) -> Array:
+        """The share of the training rows that are less isolated. It is even for ordinary rows."""
+        return np.searchsorted(self.usual, self.isolation / _SLACK) / (len(self.usual) + 1)
+
+    @property
+    def rare(self) -> Array:
+        return self.isolation / _SLACK > np.quantile(self.usual, _RARE, method="higher")
+
+    @property
+    def has_shifted(self) -> bool:
+        """Whether the rows as a whole lie further out than chance and a poor estimate allow."""
+        chance = np.sqrt((1 / max(1, len(self.isolation)) + 1 / len(self.usual)) / 12)
+        return bool(
+            self.ranks.size and self.ranks.mean() > 0.5 + _LEAST_SHIFT + _DEVIATIONS * chance
+        )
+
+    @property
+    def has_many_rare(self) -> bool:
+        share = min(1, _RARE_AT_MOST + 2 / len(self.usual))
+        return bool(stats.binom.sf(self.rare.sum() - 1, len(self.rare), share) < _CHANCE)
+
+    @property
+    def very_far(self) -> Array:
+        return self.isolation > max(_LONE * np.quantile(self.usual, _RARE), 2 * self.usual[-1])

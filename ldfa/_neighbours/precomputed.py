@@ -1,5 +1,7 @@
 """Neighbours from distances that the user has computed: a dense matrix or a sparse graph."""
 
+from hashlib import sha1
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from ldfa._types import Array
 
 _ROUNDING = 1e-3  # of the largest distance: single precision leaves that much on a diagonal
 _PIVOTS = 50
+_MOST_COMPARED = 8
 
 
 def check_distances(distances: Any, square: bool) -> None:
@@ -70,6 +73,45 @@ def nearest_precomputed(distances: Any, count: int, own: bool, unit: float = 1.0
     return Neighbours(indices, np.square(found.clip(0) / unit))
 
 
+def zeros_as_far(distances: Any) -> Any:
+    if sparse.issparse(distances):
+        return distances
+    return np.where(distances == 0, distances.max(axis=1, keepdims=True), distances)
+
+
+def repaired(distances: Any) -> tuple[Any, bool]:
+    """Square distances with any empty triangle filled in, and whether they had stray zeros.
+
+    Rows at distance zero must be equally far from all others. If not, the zero is a gap.
+    """
+    if sparse.issparse(distances) or np.count_nonzero(distances) >= distances.size - len(distances):
+        return distances, False
+    if not np.triu(distances, 1).any() or not np.tril(distances, -1).any():
+        distances = np.maximum(distances, distances.T)
+    zeros, slack = distances == 0, _ROUNDING * distances.max()
+    np.fill_diagonal(zeros, False)
+    groups = np.arange(len(distances))
+    for row in np.flatnonzero(zeros.any(axis=1)):
+        earlier = np.unique(groups[:row][zeros[row, :row]])[:_MOST_COMPARED]
+        equal = np.abs(distances[earlier] - distances[row]).max(axis=1, initial=0) <= slack
+        groups[row] = earlier[equal][0] if equal.any() else row
+    stray = zeros & (groups != groups[:, None])
+    if not stray.any():
+        return distances, False
+    return np.where(stray, distances.max(), distances), True
+
+
+def row_digests(distances: Any) -> Array:
+    """A number for each row, which two rows share only if they are equal."""
+    if sparse.issparse(distances):
+        graph = sparse.csr_array(distances).sorted_indices()
+        entries = np.column_stack([graph.indices, graph.data]).astype(np.float64)
+        rows = (entries[start:stop] for start, stop in pairwise(graph.indptr))
+    else:
+        rows = (row.astype(np.float64) for row in distances)
+    return np.frombuffer(b"".join(sha1(row.tobytes()).digest()[:8] for row in rows), "<i8")
+
+
 def coinciding(distances: Any) -> tuple[Array, Array]:
     """As `distinct_rows`, where rows count as equal if their distance is zero."""
     found = nearest_precomputed(distances, 1, own=True, unit=distances.max() or 1)
@@ -90,6 +132,13 @@ def between_groups(distances: Any, first: Array, groups: Array) -> Any:
     once = np.unique(rows.astype(np.int64) * len(first) + columns, return_index=True)[1]
     shape = (distances.shape[0], len(first))
     return sparse.csr_array((entries.data[once], (rows[once], columns[once])), shape)
+
+
+def among_groups(distances: Any, first: Array, groups: Array) -> Any:
+    """Square distances with both the rows and the columns of coinciding samples made one."""
+    return (
+        between_groups(distances, first, groups)[first] if len(first) < len(groups) else distances
+    )
 
 
 def pivot_points(distances: Any, seed: int) -> Array:

@@ -102,6 +102,22 @@ class Projection:
         along = np.square((projected - self.axes @ mean) / self.gains).sum(axis=1)
         return np.sqrt(((1 - _ROUNDING) * total - along).clip(0))
 
+    def as_if_left_out(
+        self, points: Array, residuals: Array | None, chosen: Array
+    ) -> tuple[Array, Array | None]:
+        """The `chosen` training points and their residuals, had the axes been fitted without them.
+
+        In wide data each row pulls the axes its own way, so lies further along them than new rows.
+        """
+        if residuals is None or self.axes is None or self.mean is None:
+            return points[chosen], None
+        centre = self.axes @ self.mean
+        scores = (points[chosen] - centre) / self.gains
+        scatter = len(points) * np.mean(scores**2, axis=0)
+        shrunk = scores * (1 - residuals[chosen, None] ** 2 / (scatter + 1e-300)).clip(0)
+        off_axes = residuals[chosen] ** 2 + (scores**2 - shrunk**2).sum(axis=1)
+        return (shrunk * self.gains + centre).astype(points.dtype), np.sqrt(off_axes)
+
     def _scaled(self, values: Any) -> Array:
         dense = values.toarray() if sparse.issparse(values) else values
         return np.clip((dense - self.centre) / self.scale, -_FAR, _FAR).astype(self.dtype)

@@ -3,7 +3,9 @@
 Equal rows are kept once. A *sample* is one of the distinct rows.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -11,8 +13,14 @@ import numpy as np
 from ldfa._input.data import unit_rows
 from ldfa._neighbours import precomputed
 from ldfa._neighbours.exact import Neighbours
-from ldfa._neighbours.index import NeighbourIndex
-from ldfa._neighbours.novelty import Spacing
+from ldfa._neighbours.index import NeighbourIndex, random_ranks
+from ldfa._neighbours.novelty import (
+    SAMPLED_ROWS,
+    Belonging,
+    isolation,
+    mean_distances,
+    typical_spacing,
+)
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
@@ -33,8 +41,29 @@ class Matches(NamedTuple):
     distances: Array  # squared, to the few nearest, on all the features
 
 
+class _Spaced:
+    """What follows from knowing how far the samples lie from one another."""
+
+    typical: float  # the median of the samples' spacings
+    usual_isolation: Array  # in order
+
+    def spacing_of(self, indices: Array) -> Array:
+        """Each of these samples' mean distance to its few nearest others."""
+        raise NotImplementedError
+
+    def novelty(self, squared_distances: Array) -> Array:
+        """About one for a row like the training rows, and more for one unlike them."""
+        return mean_distances(squared_distances) / self.typical
+
+    def belonging(self, indices: Array, squared_distances: Array) -> Belonging:
+        """Of rows with these nearest samples. One that equals a sample is not isolated at all."""
+        own, new = np.zeros(len(indices)), squared_distances[:, 0] > 0
+        own[new] = isolation(indices[new], squared_distances[new], self.spacing_of, self.typical)
+        return Belonging(own, self.usual_isolation)
+
+
 @dataclass(frozen=True, eq=False)
-class FeatureSpace:
+class FeatureSpace(_Spaced):
     """The samples, projected and indexed. The fields are stored."""
 
     projection: Projection
@@ -57,9 +86,19 @@ class FeatureSpace:
     def samples(self) -> Array:
         return self.index.points
 
-    @property
-    def spacing(self) -> Spacing:
-        return self.index.spacing
+    def spacing_of(self, indices: Array) -> Array:
+        return self.index.spacing_of(indices)
+
+    @cached_property
+    def typical(self) -> float:  # type: ignore[override]
+        return typical_spacing(self.spacing_of(self.index.sample))
+
+    @cached_property
+    def usual_isolation(self) -> Array:  # type: ignore[override]
+        index, chosen = self.index, self.index.sample
+        as_if_new = self.projection.as_if_left_out(index.points, index.residuals, chosen)
+        found = index.nearest_others(chosen, *as_if_new, -1)
+        return np.sort(isolation(*found, self.spacing_of, self.typical))
 
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
         values = unit_rows(values) if self.cosine else values
@@ -74,26 +113,60 @@ class FeatureSpace:
 
 
 @dataclass(frozen=True, eq=False)
-class DistanceSpace:
+class DistanceSpace(_Spaced):
     """What a fit on precomputed distances keeps in place of rows. The fields are stored."""
 
     first: Array
     inverse: Array
     unit: float  # the largest distance, by which all are divided
     typical: float
-    wide: float
+    spacings: Array
+    usual_isolation: Array
+    digests: Array | None = None  # of the training rows, by which they are known again
+    zeros_are_gaps: bool = False
 
-    @property
-    def spacing(self) -> Spacing:
-        return Spacing(self.typical, self.wide)
+    @classmethod
+    def build(
+        cls, values: Any, count_neighbours: Callable[[int], int]
+    ) -> tuple[Self, Any, Neighbours]:
+        """The space, the distances among its samples, and each one's nearest others.
+
+        `count_neighbours` is told the number of samples, and says how many neighbours each gets.
+        """
+        precomputed.check_distances(values, square=True)
+        distances, zeros_are_gaps = precomputed.repaired(values)
+        (first, inverse), unit = precomputed.coinciding(distances), float(values.max())
+        count = count_neighbours(len(first))
+        distances = precomputed.among_groups(distances, first, inverse)
+        found = precomputed.nearest_precomputed(distances, count, own=True, unit=unit)
+        if not np.isfinite(found.squared_distances).any():
+            raise ValueError("The graph links no two different samples. Give it more neighbours.")
+        typical = typical_spacing(spacings := mean_distances(found.squared_distances))
+        usual = isolation(*found, spacings.__getitem__, typical)[random_ranks(len(first))]
+        kept = typical, spacings, np.sort(usual[:SAMPLED_ROWS]), precomputed.row_digests(values)
+        return cls(first, inverse, unit, *kept, zeros_are_gaps), distances, found
+
+    def spacing_of(self, indices: Array) -> Array:
+        return self.spacings[indices]
 
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
         """`values` are the distances from new rows to the training rows."""
         precomputed.check_distances(values, square=False)
-        distances = precomputed.between_groups(values, self.first, self.inverse)
+        distances = precomputed.zeros_as_far(values) if self.zeros_are_gaps else values
+        distances = precomputed.between_groups(distances, self.first, self.inverse)
         count = min(count, len(self.first))
         found = precomputed.nearest_precomputed(distances, count, own=False, unit=self.unit)
+        if self.digests is not None:  # a graph need not link a training row to itself
+            known = dict(zip(self.digests.tolist(), self.inverse, strict=True))
+            own = np.array([known.get(d, -1) for d in precomputed.row_digests(values).tolist()])
+            lacking = (own >= 0) & (found.indices[:, 0] != own)
+            for table, first in zip(found, (own[lacking], 0), strict=True):
+                table[lacking] = np.roll(table[lacking], 1, axis=1)
+                table[lacking, 0] = first
         return Matches(np.empty((values.shape[0], 0)), found, found.squared_distances)
+
+    def sample_of_each_row(self, training: Any) -> Array:
+        return self.inverse
 
 
 Space: TypeAlias = FeatureSpace | DistanceSpace

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ from sklearn.preprocessing import StandardScaler
 
 from ldfa._compute.threads import progress_bar
 from ldfa._input.data import checked_data, densified, unit_rows, warn_of_extreme_cells
+from ldfa._input.preparation import Choices
 from ldfa._io.maps.outputs import staged
 from ldfa._io.readers.samples import ReadOptions, Samples, require_name
-from ldfa._mapping.options import advise_on_units, fit_preparation, log, read_input
+from ldfa._mapping import blanks
+from ldfa._mapping.options import fit_preparation, log, read_input, settle_choices
 from ldfa._suite.colours import method_colours
 from ldfa._suite.data.draws import Draw, draw_rows
 from ldfa._suite.methods import METHODS, build, default_parameters, estimator_class, is_installed
@@ -113,17 +116,20 @@ def compare_methods(
     max_rows: int,
     dims: int,
     seed: int,
-    standardize: bool,
     **reading: Any,
 ) -> str:
     """Write `FILES` into the folder `output`, and return a table of the mean scores."""
+    choices = Choices(**{field.name: reading.pop(field.name) for field in fields(Choices)})
     if (options := ReadOptions(**reading)).metric == "precomputed":
         raise ValueError("Most methods need features, so compare takes no precomputed distances.")
     methods, samples = _choose_methods(methods), read_input(path, options)
+    choices = settle_choices(samples, choices, options.metric)
+    samples = blanks.with_rule_for_blanks(samples, choices.tfidf or options.metric == "cosine")
+    samples = samples.only(~blanks.blank_rows(samples, samples.schema))
     draws = _draws(samples, range(seed, seed + repeats), max_rows)
 
     def prepared(draw: Draw) -> Draw:
-        steps = fit_preparation(draw.values[draw.train], samples.n_indicators, options, standardize)
+        steps = fit_preparation(samples, choices, draw.values[draw.train])
         values = steps.apply(draw.values)
         # Every method then sees the same distances, whether or not it has a `metric`.
         return draw._replace(
@@ -131,11 +137,10 @@ def compare_methods(
         )
 
     # Faults of the input are found here once, or they would be each method's.
-    if not (options.missing == "impute" or options.tfidf or options.text):
-        values = checked_data(StandardScaler(), samples.values, reset=True)
-        warn_of_extreme_cells(samples.for_estimator(), values)
-    prepared(draws[seed])
-    advise_on_units(samples, options, standardize)
+    first = fit_preparation(samples, choices, draws[seed].values[draws[seed].train])
+    log.info(first.description(samples.feature_names))
+    values = checked_data(StandardScaler(), first.apply(samples.values), reset=True)
+    warn_of_extreme_cells(values if first.steps else samples.for_estimator(), values)
     # Their advice cannot be taken here, and their row numbers are those of a draw.
     for kind in FutureWarning, DataWarning, MapWarning, NoveltyWarning:
         warnings.simplefilter("ignore", kind)

@@ -40,6 +40,7 @@ METHODS = {
     "LPP": Method("ldfa.baselines.LPP", "#e6ab02", compared=False),
     "NPE": Method("ldfa.baselines.NPE", "#1b9e77", compared=False),
     "LLTSA": Method("ldfa.baselines.LLTSA", "#393b79", compared=False),
+    "UMAP 0.6": Method("ldfa._suite.controls.rivals.NewUMAP", "#a8327f", "rinnd", compared=False),
     "openTSNE": Method("ldfa._suite.controls.rivals.OpenTSNE", "#7b4fb0", "openTSNE", False),
     "PaCMAP": Method("ldfa._suite.controls.rivals.PaCMAP", "#637939", "pacmap", compared=False),
     "LocalMAP": Method("ldfa._suite.controls.rivals.LocalMAP", "#3182bd", "pacmap", compared=False),

@@ -8,7 +8,7 @@ from sklearn.utils.extmath import row_norms
 
 from ldfa._compute.threads import chunks
 from ldfa._neighbours.index import NeighbourIndex
-from ldfa._neighbours.precomputed import nearest_precomputed
+from ldfa._neighbours.precomputed import nearest_precomputed, repaired
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
@@ -63,7 +63,9 @@ class Precomputed:
 
     def __init__(self, distances: Any) -> None:
         self.complete = not sparse.issparse(distances)
-        self.values = distances if self.complete else sparse.csr_array(distances, copy=True)
+        self.values = (
+            repaired(distances)[0] if self.complete else sparse.csr_array(distances, copy=True)
+        )
         self.known_neighbours = distances.shape[0]
         if not self.complete:
             self.values.data = self.values.data.clip(np.finfo(self.values.dtype).tiny)

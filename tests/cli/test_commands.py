@@ -58,12 +58,12 @@ def test_embed_and_transform_give_what_the_library_does(table, digits, method, m
     np.testing.assert_array_equal(coordinates("new.csv"), ldfa.load("m").transform(new))
 
 
-def test_standardising_is_advised_and_kept_with_the_model(table, capsys):
+def test_standardising_is_chosen_and_kept_with_the_model(table, capsys):
     table.assign(p9=table["p9"] * 1e4).to_csv("in.csv", index=False)
     run("embed in.csv -o out.csv --method rlgs")
     said = capsys.readouterr().err
-    assert "'p9' holds over 90%" in said
-    assert "\nWarning: 'digit' is used as a feature" in f"\n{said}"
+    assert "standardised the columns, as 'p9' varies" in said
+    assert "\nWarning: Left out column 'digit'" in f"\n{said}"
     run("embed in.csv -o out.csv --method rlgs --standardize --save m")
     run("transform m in.csv -o again.csv")
     np.testing.assert_allclose(coordinates("again.csv"), coordinates("out.csv"), atol=1e-12)

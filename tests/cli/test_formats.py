@@ -64,7 +64,7 @@ def test_a_workbook_with_a_title_margins_a_total_and_other_sheets(table, ldfa_sa
         rows = pd.concat([table.assign(kind="x"), total])
         rows.to_excel(book, sheet_name="Data", index=False, startrow=3, startcol=1)
         book.sheets["Data"]["B1"] = "Harvest, 2024"
-    assert "not Data. --sheet" in ldfa_says("embed in.xlsx -o out.csv", 1)
+    assert "'Data', and not Notes. --sheet" in ldfa_says(f"embed in.xlsx -o out.csv {QUICK}")
     said = ldfa_says(f"embed in.xlsx -o out.csv --sheet data {QUICK}")
     assert "title on line 1" in said
     assert "Left out line 65, as totals" in said
@@ -113,3 +113,36 @@ def test_a_damaged_file_is_named(ldfa_says, name):
 def test_a_missing_extra_gives_its_install_command_first(ldfa_says, monkeypatch, package, flags):
     monkeypatch.setitem(sys.modules, package, None)
     assert f"pip install {package}" in ldfa_says(f"embed absent.csv {flags}", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("de.tsv", "--decimal comma"),
+        ("square.npy", "--transpose"),
+        ("two.xlsx", "--sheet second"),
+        ("ru.csv", "--encoding cp1251"),
+        ("two.npz", "--array second"),
+    ],
+)
+def test_transform_reads_as_the_fit_did(ldfa_says, name, flags):
+    values = np.random.default_rng(0).integers(1000, 9000, (20, 20))
+    rows = pd.DataFrame(values[:, :3], columns=["ширина", "b", "c"])
+    rows.assign(c=rows["c"] / 1000).to_csv("de.tsv", sep="\t", index=False, float_format="%.3f")
+    rows.to_csv("ru.csv", index=False, encoding="cp1251")
+    with pd.ExcelWriter("two.xlsx") as book:
+        (rows + 500).to_excel(book, sheet_name="first", index=False)
+        rows.to_excel(book, sheet_name="second", index=False)
+    np.save("square.npy", values)
+    np.savez("two.npz", first=values + 500, second=values)
+    ldfa_says(f"embed {name} -o expected.csv --method rlgs --save m {flags}")
+    ldfa_says(f"transform m {name} -o out.csv")
+    assert_as_expected(pd.read_csv("out.csv")[DIMS])
+
+
+def test_signs_alone_are_carried_as_they_are_and_an_apostrophe_is_said(table, ldfa_says):
+    table.assign(genotype=["+/+", "+/-", "-/-"] * 20).to_csv("in.csv", index=False)
+    assert "such as '=1+1' were given an apostrophe" in ldfa_says(
+        f"embed in.csv -o out.csv {QUICK}"
+    )
+    assert list(pd.read_csv("out.csv")["genotype"][:3]) == ["+/+", "+/-", "-/-"]

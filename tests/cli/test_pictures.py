@@ -2,7 +2,9 @@
 
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
+from xml.dom import minidom
 
 import numpy as np
 import pandas as pd
@@ -31,20 +33,28 @@ def drawn(monkeypatch):
 
 
 def counts_by_colour(figure):
-    dots = (c for c in figure.axes[0].collections if len(c.get_offsets()))
-    return [(to_hex(c.get_facecolor()[0]), len(c.get_offsets())) for c in dots]
+    """Of each layer in turn."""
+    layers = (c for c in figure.axes[0].collections if len(c.get_offsets()))
+    colours = (np.broadcast_to(c.get_facecolor(), (len(c.get_offsets()), 4)) for c in layers)
+    return [Counter(map(to_hex, own)) for own in colours]
+
+
+def shades_by_row(figure, coordinates):
+    dots = figure.axes[0].collections[-1]
+    return dots.get_array()[np.argsort(dots.get_offsets()[:, 0])[coordinates.argsort().argsort()]]
 
 
 def test_a_number_gets_a_colour_bar_and_changes_no_coordinate(table, ldfa_says, drawn):
     ldfa_says("embed in.csv -o plain.csv")
     ldfa_says("embed in.csv -o out.csv --plot map.png --color X1")
     assert Path("out.csv").read_text() == Path("plain.csv").read_text()
-    np.testing.assert_allclose(drawn[0].axes[0].collections[-1].get_array(), table["x1"])
+    along = pd.read_csv("out.csv")["dim1"].to_numpy()
+    np.testing.assert_allclose(shades_by_row(drawn[0], along), table["x1"])
     assert drawn[0].axes[1].get_ylabel() == "x1"
     ldfa_says("embed in.csv -o out.csv --plot map.png --scores --color novelty")
     ldfa_says("plot out.csv -o map.png --color novelty")
     for figure in drawn[1:]:
-        shades = figure.axes[0].collections[-1].get_array()
+        shades = shades_by_row(figure, along)
         np.testing.assert_allclose(shades, pd.read_csv("out.csv")["novelty"], atol=1e-3)
 
 
@@ -55,8 +65,8 @@ def test_new_rows_are_drawn_in_the_colours_of_the_reference(table, ldfa_says, dr
     ldfa_says("transform m new.csv -o out.csv --plot map.png")
     ldfa_says("transform m unnamed.csv -o out.csv --plot map.png")
     reference, labelled, unnamed = map(counts_by_colour, drawn)
-    assert labelled == [*reference, (reference[2][0], 2), (to_hex("tab:red"), 1)]
-    assert unnamed == [*reference, ("#202020", 3)]
+    assert labelled == [*reference, {to_hex("tab:green"): 2, to_hex("tab:red"): 1}]
+    assert unnamed == [*reference, {"#202020": 3}]
     assert [text.get_text() for text in drawn[1].legends[0].texts] == [*"abc", "Another"]
 
 
@@ -101,7 +111,7 @@ def test_the_page_hovers_zooms_and_filters_and_text_stays_text(browser, ldfa_say
     rows = rows.assign(id=range(100, 100 + size), label=["<b>x</b>", "y"] * (size // 2))
     rows.loc[7, ["dim1", "dim2"]] = 6
     rows.assign(note=HOSTILE).to_csv("map.csv", index=False)
-    ldfa_says("plot map.csv -o map.html")
+    ldfa_says("plot map.csv -o map.html --hover note")
     page = opened(browser, "map.html")
     shown = hover_over(page, (6, 6)).inner_text().splitlines()
     assert shown == ["row: 8", "id: 107", "label: y", f"note: {HOSTILE}"]
@@ -135,3 +145,20 @@ def test_a_map_cannot_name_images_outside_their_folder(ldfa_says):
     Path("map.csv").write_text("file,dim1,dim2\n../private.png,1.5,2\n")
     said = ldfa_says("plot map.csv -o map.html --images photos", 1)
     assert re.search("private.png.* not within photos", said)
+
+
+def test_a_page_holds_no_column_that_was_not_asked_for(table, ldfa_says):
+    pytest.importorskip("plotly")
+    table.assign(email="someone@example.org").to_csv("in.csv", index=False)
+    line = "embed in.csv -o out.csv --label kind --method rlgs --plot map.html"
+    assert "The HTML page holds id, kind." in ldfa_says(line)
+    ldfa_says("plot out.csv -o again.html")
+    assert "someone@" not in Path("map.html").read_text() + Path("again.html").read_text()
+    ldfa_says(f"{line} --hover email")
+    assert "someone@" in Path("map.html").read_text()
+
+
+def test_a_control_character_in_a_label_leaves_an_svg_well_formed(table, ldfa_says):
+    table.assign(kind=["a\x1bb", "c"] * 30).to_csv("in.csv", index=False)
+    ldfa_says("embed in.csv -o out.csv --label kind --method rlgs --plot map.svg")
+    assert minidom.parse("map.svg").documentElement.tagName == "svg"

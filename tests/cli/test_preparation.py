@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.stats import zscore
 from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.metrics import pairwise_distances
@@ -42,9 +43,9 @@ def test_missing_cells_are_counted_dropped_or_filled(gappy, ldfa_says, gap):
     assert "3 missing cells (2 in 'ash', 1 in 'alcohol'), in 2 of 60 rows" in said
     assert "lines 5, 11" in ldfa_says("embed in.csv -o out.csv --method rlgs --missing drop")
     assert list(pd.read_csv("out.csv")["id"]) == list(gappy.dropna().index)
-    assert_rlgs_of(gappy.dropna())
+    assert_rlgs_of(zscore(gappy.dropna()))
     ldfa_says("embed in.csv -o out.csv --method rlgs --missing impute")
-    assert_rlgs_of(gappy.fillna(gappy.median()))
+    assert_rlgs_of(zscore(gappy.fillna(gappy.median())))
 
 
 def test_the_model_fills_gaps_with_the_training_medians(gappy, ldfa_says):
@@ -64,17 +65,15 @@ def test_the_model_fills_gaps_with_the_training_medians(gappy, ldfa_says):
 def test_a_footnote_is_not_imputed_into_a_sample(wines, ldfa_says):
     Path("in.csv").write_text(wines.to_csv(index_label="id") + "Source: our cellar\n")
     assert "no values at all" in ldfa_says("embed in.csv -o out.csv --method rlgs --missing impute")
-    assert_rlgs_of(wines)
+    assert_rlgs_of(zscore(wines))
 
 
 def test_categories_are_one_hot_unscaled_and_kept_with_the_model(wines, ldfa_says):
     table = wines.assign(soil=["Clay", "clay ", "none", "sand"] * 15, oaked=[True, False] * 30)
     table.to_csv("in.csv", index=False)
     ldfa_says("embed in.csv -o out.csv --method rlgs --use soil --use oaked --standardize --save m")
-    numbers = table.drop(columns="soil").astype(float)
     soils = pd.get_dummies(table["soil"].str.strip().str.lower(), dtype=float)
-    by_hand = ((numbers - numbers.mean()) / numbers.std(ddof=0)).join(soils - soils.mean())
-    assert_rlgs_of(by_hand)
+    assert_rlgs_of(np.c_[zscore(wines), table["oaked"], soils])
     table[2:4].assign(soil=["NONE", "chalk"]).iloc[:, ::-1].to_csv("new.csv", index=False)
     assert "has not seen" in (said := ldfa_says("transform m new.csv -o placed.csv"))
     assert "chalk" in said

@@ -1,6 +1,7 @@
 """The verdict, the warning about noise, and the columns of --scores."""
 
 import tarfile
+import warnings
 from collections import Counter
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import roc_auc_score
 
 import ldfa
+from ldfa._io.pretrained import Network
+from ldfa._trust.assessment import Judge
+from ldfa._trust.verdict import Verdict
 
 SHUFFLED = "each column shuffled"
 
@@ -31,7 +35,7 @@ def test_structure_draws_none_and_the_verdict_is_that_of_assess(ldfa_says, digit
         np.save("in.npy", values)
         assert SHUFFLED not in (said := ldfa_says("embed in.npy -o out.csv"))
     scores = ldfa.assess(values, pd.read_csv("out.csv"))
-    assert f"shows the data well. It keeps {scores.neighbors_kept:.0%} of" in said
+    assert f"It keeps {scores.neighbors_kept:.0%} of" in said
 
 
 @pytest.mark.parametrize("method", ["fast", "ldfa", "rlgs"])
@@ -93,3 +97,73 @@ def test_photo_classes_left_out_of_the_fit_are_novel(ldfa_says, data_dir):
     assert "rows are far" in ldfa_says("transform m new -o new.csv --scores")
     new = pd.read_csv("new.csv")
     assert roc_auc_score(new["label"].isin(unseen), new["novelty"]) > 0.9
+
+
+CLASSES = np.arange(450) % 3
+NOISE = np.random.default_rng(0).normal(size=(450, 30))
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        (np.repeat(NOISE[:50], 9, axis=0), "may show only noise"),
+        (NOISE + 9 * np.eye(30)[CLASSES], "the 3 groups on the map are real"),
+        (NOISE + 9 * np.eye(30)[CLASSES] * (np.arange(30) < 2), "groups on the map are real"),
+    ],
+)
+def test_the_verdict_tells_groups_from_the_detail_within_them(values, said):
+    with warnings.catch_warnings(action="ignore"):
+        verdict = ldfa.embed(values).verdict
+    assert said in verdict
+    assert "detail can be read" not in verdict
+
+
+@pytest.mark.parametrize("gap", [0, 0.4])
+def test_a_sheet_that_is_drawn_in_two_pieces_is_torn_and_has_no_groups(gap):
+    model = ldfa.RLGS().fit(sheet := np.random.default_rng(0).random((600, 2)))
+    model._coordinates = sheet + gap * (sheet[:, :1] > 0.5) * [1, 0]
+    verdict = Verdict.of(model, sheet, Judge(sheet, model._coordinates), "euclidean")
+    assert (verdict.is_torn, verdict.n_real, verdict.detail_is_readable) == (gap > 0, 1, True)
+
+
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_a_small_class_that_lies_apart_is_not_suspect(size):
+    rare = np.arange(200) < size
+    made = ldfa.embed(NOISE[:200, :5] + 12 * rare[:, None], label=rare, scores=True, method="rlgs")
+    assert not made.table["suspect"].any()
+
+
+def test_letter_case_makes_no_class_unless_its_rows_lie_apart():
+    values = NOISE[:, :3] + 9 * np.eye(3)[CLASSES]
+    sloppy = np.where(np.arange(450) % 7, np.array([*"abc"])[CLASSES], np.array([*"ABC"])[CLASSES])
+    with pytest.warns(ldfa.ReadingWarning, match="labels as one"):
+        table = ldfa.embed(values, label=sloppy, scores=True, method="rlgs").table
+    assert (set(table["vote"]), table["suspect"].sum(), list(table["label"])) == (
+        {*"abc"},
+        0,
+        list(sloppy),
+    )
+    genotypes = np.array(["AA", "Aa", "aa"])[CLASSES]
+    table = ldfa.embed(values, label=genotypes, scores=True, method="rlgs").table
+    assert np.mean(table["vote"] == genotypes) > 0.99
+
+
+def test_compare_keeps_to_its_rows_however_many_classes_there_are(ldfa_says):
+    np.savez("in.npz", x=NOISE, y=np.arange(450) // 2)
+    said = ldfa_says("compare in.npz -o r --label y --methods PCA --repeats 1 --max-rows 40")
+    assert "draws of 40 rows" in said
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("network")
+@pytest.mark.parametrize("kind", ["DeiT", "ViTMAE", "PoolFormer"])
+def test_a_network_gives_its_channels_and_the_same_on_each_load(kind):
+    library = pytest.importorskip("transformers")
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "image_size": 32}
+    sizes = {"depths": [1] * 4, "hidden_sizes": [8, 8, 8, 16]} if kind == "PoolFormer" else sizes
+    head = "Model" if kind == "ViTMAE" else "ForImageClassification"
+    getattr(library, kind + head)(getattr(library, f"{kind}Config")(**sizes)).save_pretrained("net")
+    library.ViTImageProcessorPil(size={"height": 32, "width": 32}).save_pretrained("net")
+    first, second = Network("net").signature(), Network("net").signature()
+    assert np.linalg.norm(first) == pytest.approx(1, abs=1e-4)  # all of its 16 channels
+    np.testing.assert_allclose(first, second, atol=1e-4)

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import warnings
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,13 @@ def with_line(number, line):
     return "".join([*lines[: number - 1], line, *lines[number - 1 :]])
 
 
+def zipped(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
 READABLE = {
     "t.csv.gz": gzip.compress(CLEAN.encode()),
     "t.csv.BZ2": bz2.compress(CLEAN.encode()),
@@ -61,6 +69,22 @@ READABLE = {
     "wavelengths": NUMBERS.set_axis([400, 410, 425], axis=1).to_csv(index=False),
     "falling wavenumbers": NUMBERS.set_axis([900.5, 850.2, 700], axis=1).to_csv(),
     "a late blank line": with_line(130, "\n,,,,\n"),
+    "Excel on Windows": CLEAN.replace("S1,", "Müller,").encode("cp1252"),
+    "percent": TABLE.assign(a=TABLE["a"].astype(str) + " %").to_csv(index=False),
+    "currency": TABLE.assign(b="$" + TABLE["b"].astype(str)).to_csv(index=False),
+    "euros": NUMBERS.map(lambda v: f"{v} €".replace(".", ",")).to_csv(index=False, sep=";"),
+    "a joined unit": TABLE.assign(c=TABLE["c"].astype(str) + "kg").to_csv(index=False),
+    "a row of units": with_line(2, ",cm,kg,%,\n"),
+    "a footnote": CLEAN + "\nSource: our survey of 2024\n",
+    "the header again": with_line(140, "name,a,b,c,kind\n"),
+    "years again": (years := NUMBERS.set_axis([1990, 2000, 2010], axis=1))[:70].to_csv(index=False)
+    + years[70:].to_csv(index=False),
+    "years beside names": years.assign(place=TABLE["name"]).to_csv(index=False),
+    "telephones": TABLE.assign(tel=[f"+44 20 7946 {n:04}" for n in range(150)]).to_csv(index=False),
+    "three places": NUMBERS.to_csv(index=False, sep=";", decimal=",", float_format="%.3f"),
+    "a count of the rows": NUMBERS.assign(obs=[*range(100), *range(50)]).to_csv(index=False),
+    "notes beside it": CLEAN.replace("\n", ",,,\n").replace("cat,,,", "cat,,Mean,5.1", 1),
+    "finder.zip": zipped({"t.csv": CLEAN, "__MACOSX/._t.csv": "x"}),
     "decimal commas": TABLE.to_csv(index=False, sep=";", decimal=","),
 }
 
@@ -112,12 +136,13 @@ def test_subtotals_are_left_out(read):
     "text",
     [
         CLEAN.replace("S7,", "Max,").replace("S8,", "Total Recall,"),
+        CLEAN.replace("S80,", "Somme,"),
         CLEAN.replace("dog", "average"),
         CLEAN.replace("dog", "Average", 1),
         CLEAN.replace("dog", "SD", 2),
         CLEAN.replace("dog", "", 3),
     ],
-    ids=["names", "a class", "a rare class", "a state", "no label"],
+    ids=["names", "a department", "a class", "a rare class", "a state", "no label"],
 )
 def test_samples_that_only_resemble_summaries_are_kept(read, text):
     np.testing.assert_array_equal(read(text)[0].values, VALUES)
@@ -145,7 +170,8 @@ def test_one_column_of_commas_does_not_multiply_the_others(read):
 @pytest.mark.parametrize(
     ("cells", "warning", "when_used"),
     [
-        (["5.1kg", "4kg"], "not plain numbers", None),
+        (["5.1kg", "400g"], "numbers in one unit", None),
+        (["02139", "94305"], "codes that begin with 0", [2139, 94305]),
         (["True", "FALSE"], "true and false", [1, 0]),
         (["yes", "no"], "true and false", [1, 0]),
         (["20240131", "19991201"], "dates", [20240131, 19991201]),
@@ -171,7 +197,7 @@ def test_a_column_that_is_no_plain_measurement_has_its_own_warning(read, cells, 
         (with_line(140, "S,1,,3,cat\n"), "Line 140, column 'b': the value is missing"),
         (with_line(140, "S,1,inf,3,cat\n"), "Line 140, column 'b': 'inf'"),
         (with_line(140, "S,1,2,5,3,cat\n"), "Line 140 has 6 cells"),
-        (with_line(140, "name,a,b,c,kind\n"), "Line 140, column 'a'"),
+        (with_line(140, "S,<0.1,2,3,cat\n"), "Line 140, column 'a'"),
         (with_line(9, "S,x,2,3,cat\n").replace("S1,", '"one\ntwo",', 1), "Line 10, column 'a'"),
         (CLEAN.replace("S5,", '"S5,').replace("S9,", '"S9,'), "quotation marks from line 7"),
     ],
@@ -193,3 +219,75 @@ def test_an_array_too_large_to_load_is_refused_from_its_header(read):
     np.lib.format.write_array_header_1_0(header, described)
     with pytest.raises(MemoryError, match=r"big\.npy would take 80,000\.0 GB"):
         read(header.getvalue(), "big.npy")
+
+
+def test_a_block_of_statistics_below_the_table_is_left_out_unless_it_is_asked_for(read):
+    text = CLEAN + row("Mean", VALUES.mean(axis=0)) + row("SD", [9, 9, 9])
+    np.testing.assert_array_equal(read(text)[0].values, VALUES)
+    assert len(read(text, keep_summaries=True)[0].values) == 152
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["(1.5)", "2", "3.5-"], [-1.5, 2, -3.5]),
+        (["-$1,200.50", "($3.00)", "0"], [-1200.5, -3, 0]),
+        (["500", "1,018", "12,34,567"], [500, 1018, 1234567]),
+        (["45,000", "52,300", "9,125"], [45000, 52300, 9125]),
+        (["<NA>", "—", "4"], [np.nan, np.nan, 4]),
+        (["#DIV/0!", "#NV", "4"], [np.nan, np.nan, 4]),
+    ],
+)
+def test_numbers_as_accountants_and_spreadsheets_write_them(read, cells, numbers):
+    text = pd.DataFrame({"a": [3, 1, 2], "b": cells}).to_csv(index=False)
+    np.testing.assert_array_equal(read(text, missing="impute")[0].values[:, 1], numbers)
+
+
+def test_new_rows_in_another_unit_are_refused(read):
+    fitted = read("a,b\n1,5 kg\n2,6 kg\n")[0].schema
+    with pytest.raises(ValueError, match="'b' is in lb, and the model's in kg"):
+        read("a,b\n1,5 lb\n", fitted=fitted)
+
+
+def test_letters_from_windows_are_kept(read):
+    assert read(READABLE["Excel on Windows"])[0].carried["name"][1] == "Müller"
+
+
+def test_a_file_of_lines_is_one_column_of_text(read):
+    lines = ["the cat, and the dog", "the cat; a hen", "a dog, a hen, a cat"]
+    samples = read("\n".join(["text", *lines]), "lines.txt", text="text")[0]
+    assert list(samples.carried["text"]) == lines
+
+
+@pytest.mark.parametrize("index_label", ["gene", False])
+def test_features_may_be_in_the_rows(read, index_label):
+    turned = NUMBERS.set_index(TABLE["name"]).T.to_csv(sep="\t", index_label=index_label)
+    samples = read(turned, transpose=True)[0]
+    np.testing.assert_array_equal(samples.values, VALUES)
+    assert (samples.columns, list(samples.carried["id"])) == (list("abc"), list(TABLE["name"]))
+
+
+@pytest.mark.parametrize("fill", [-999, 9999, -99.9, 9.96921e36])
+def test_a_fill_value_is_missing_here_and_in_later_rows(read, fill):
+    gaps = np.random.default_rng(1).random(VALUES.shape) < 0.2
+    gaps[:, 0] = False
+    text = NUMBERS.mask(gaps, fill).to_csv(index=False)
+    samples, said = read(text)
+    np.testing.assert_array_equal(np.isnan(samples.values), gaps)
+    assert "--fill-value none" in said
+    later = read(f"a,b,c\n{fill},5,5\n", fitted=samples.schema)[0]
+    np.testing.assert_array_equal(later.values, [[np.nan, 5, 5]])
+    assert not np.isnan(read(text, fill_value="none")[0].values).any()
+
+
+def test_a_measurement_of_999_is_kept_and_any_number_may_be_named_as_a_gap(read):
+    text = NUMBERS.assign(price=np.linspace(10, 999, 150)).to_csv(index=False)
+    assert read(text)[0].values[-1, 3] == 999
+    assert np.isnan(read(text, fill_value=10)[0].values[0, 3])
+
+
+def test_na_is_no_class_and_a_long_label_widens_no_other(read):
+    text = TABLE.assign(kind=["NA", "none", "x" * 9000] * 50).to_csv(index=False)
+    labels = read(text, label="kind")[0].labels
+    assert list(labels[:2]) == ["", "none"]
+    assert labels.nbytes < 9000

@@ -9,7 +9,7 @@ POINTS = np.random.default_rng(0).random((3000, 2))
 def test_thousands_of_labels_share_a_few_dozen_styles():
     axes = Figure().add_subplot()
     scatter_classes(axes, POINTS, np.arange(3000).astype(str))
-    assert len(axes.collections) == 60
+    assert len(axes.collections) == 61
     assert sum(len(drawn.get_offsets()) for drawn in axes.collections) == 3000
 
 
@@ -21,3 +21,12 @@ def test_long_names_leave_the_legend_beside_the_map():
         figure.draw_without_rendering()
     drawn = axes.get_window_extent()
     assert figure.bbox.width / 2 < drawn.x1 < figure.legends[0].get_window_extent().x0
+
+
+def test_classes_are_drawn_in_shuffled_order_each_in_its_own_colour():
+    labels, axes = np.repeat(["a", "b"], 1500), Figure().add_subplot()
+    handles = scatter_classes(axes, np.c_[np.arange(3000), np.zeros(3000)], labels)
+    dots = axes.collections[0]
+    is_b = (dots.get_facecolor()[:, :3] == handles["b"].get_facecolor()[0, :3]).all(axis=1)
+    np.testing.assert_array_equal(is_b, dots.get_offsets()[:, 0] >= 1500)
+    assert 0.4 < is_b[-300:].mean() < 0.6

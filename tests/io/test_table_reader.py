@@ -73,14 +73,11 @@ def test_a_variant_reads_as_the_clean_file(read, text):
         (CLEAN.replace("-2.25", "2.2x"), "Line 3, column 'width': '2.2x' is not a plain number"),
         (CLEAN.replace("-2.25", "inf"), "'inf' is not a plain number"),
         (CLEAN.replace("-2.25", "1e999"), "too large"),
-        ("a,b\n1,5%\n2,6%\n", "'5%' is not a plain number"),
-        ("a,b\n1,$5\n2,$6\n", r"'\$5' is not a plain number"),
-        ("a,b\n1,5 kg\n2,6 kg\n", "'5 kg' is not a plain number"),
+        ("a,b\n1,5%\n2,6%\n3,8%\n4,1.5%\n5,0.4\n", "'0.4' is not a number of %"),
         ("a,b\n1,NA\n2,NA\n3,7\n", "Line 2, column 'b': the value is missing"),
         ("a;b\n1.234;5\n2.345;6\n", "'1.234' can be read two ways.*--decimal"),
-        ('a,b\n"1,234",5\n2,6\n', "'1,234' can be read two ways"),
+        ("a\tb\n1,234\t5\n2\t6\n", "'1,234' can be read two ways"),
         ("a;b\n1,5;5\n2.5;6\n", "'1,5' does not have a decimal point"),
-        (CLEAN + "Source: us\n", "Line 5, column 'width': .* --missing drop to leave"),
         (CLEAN.replace("-2.25", "-2,25"), "Line 3 has 5 cells"),
         (CLEAN.replace("mass", "width"), "2 columns are named 'width'"),
         ("x\n1,5\n2,5\n3,25\n", "Line 1 has too few cells"),
@@ -106,8 +103,8 @@ def test_flags_settle_what_is_unclear(read):
     assert read("a;b\n1.234;5\n", "--decimal", "point").values[0, 0] == 1.234
     assert read("name,400,410\nfirst,1.5,2\n", "--header", "yes").columns == ["400", "410"]
     assert read(CLEAN, "--use", "id", "--id", "mass").columns == ["id", "width"]
-    with pytest.raises(ValueError, match="--encoding"):
-        read(CLEAN.replace("mass", "größe"), encoding="cp1252")
+    cyrillic = CLEAN.replace("mass", "масса")
+    assert read(cyrillic, "--encoding", "cp1251", encoding="cp1251").columns[1] == "масса"
     assert read(CLEAN, "--encoding", "utf-16", encoding="utf-16").columns == ["width", "mass"]
 
 

@@ -89,3 +89,18 @@ def test_init_sets_the_broad_arrangement_and_is_stored(digits, tmp_path):
     np.testing.assert_array_equal(load(tmp_path / "m").init, turned)
     with pytest.raises(ValueError, match=r"shape \(300, 2\), not \(305, 2\)"):
         model.fit(values[:300])
+
+
+def test_stray_zeros_merge_no_rows_and_one_triangle_is_enough(digits):
+    distances = pairwise_distances(digits[0][:150])
+    holes = np.triu(np.random.default_rng(0).random((150, 150)) < 0.01, 1)
+    gappy, model = (
+        np.where(holes | holes.T, 0, distances),
+        FastLDFA(metric="precomputed", random_state=0),
+    )
+    points = model.fit_transform(gappy)
+    assert len(np.unique(points, axis=0)) == 150
+    assert trustworthiness(digits[0][:150], points) > 0.97
+    np.testing.assert_array_equal(model.transform(gappy), points)
+    whole = np.tril(distances) + np.tril(distances).T
+    np.testing.assert_array_equal(model.fit_transform(np.tril(whole)), model.fit_transform(whole))

@@ -4,6 +4,8 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -23,13 +25,21 @@ class Mirror(BaseHTTPRequestHandler):
         if behaviour == "flaky":
             behaviour = {1: "busy", 2: "short"}.get(tries, "good")
         body = self.server.files[name]
-        body = {"html": b"<html>Moved</html>", "gz": gzip.compress(body)}.get(behaviour, body)
+        body = gzip.compress(body) if behaviour in ("gz", "encoded") else body
+        body = b"<html>Moved</html>" if behaviour == "html" else body
         start = 0 if behaviour in ("html", "forgetful") else start
-        self.send_response({"gone": 404, "busy": 429}.get(behaviour, 206 if start else 200))
+        self.send_response(
+            {"gone": 404, "busy": 429, "later": 503}.get(behaviour, 206 if start else 200)
+        )
+        if behaviour == "later":
+            self.send_header("Retry-After", formatdate(time.time() + 60, usegmt=True))
+        if behaviour == "encoded":
+            self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Length", str(len(body) - start))
         self.end_headers()
         cut = behaviour == "short" or (behaviour == "forgetful" and tries == 1)
-        self.wfile.write(body[start : len(body) // 2 if cut else None])
+        end = start + len(body) // 8 if behaviour == "dropping" else None
+        self.wfile.write(body[start : len(body) // 2 if cut else end])
 
     def log_message(self, *_):
         pass

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 from dataclasses import replace
+from zlib import crc32
 
 import pytest
 
@@ -34,7 +35,8 @@ def test_bad_mirrors_are_passed_over(server, tmp_path):
     (path,) = obtain(toy(file_at(server, "short", "html", "gone", "good")), tmp_path)
     assert path.read_bytes() == CONTENT
     tried = [path.split("/")[1] for path, _ in server.requests]
-    assert tried == ["short"] * transfer.TRIES + ["html", "gone", "good"]
+    assert list(dict.fromkeys(tried)) == ["short", "html", "gone", "good"]
+    assert transfer.TRIES <= tried.count("short") <= transfer.TRIES + 1
     assert list(path.parent.iterdir()) == [path]
 
 
@@ -96,3 +98,26 @@ def test_nabirds_says_where_to_get_it_and_where_to_put_it(tmp_path):
     message = why_unobtainable(NABIRDS, tmp_path)
     assert "dl.allaboutbirds.org" in message
     assert str(tmp_path / "nabirds/nabirds.tar.gz") in message
+
+
+def test_each_try_that_gets_further_renews_the_tries(server, tmp_path):
+    (path,) = obtain(toy(file_at(server, "dropping")), tmp_path)
+    assert path.read_bytes() == CONTENT
+    assert len(server.requests) > transfer.TRIES
+
+
+def test_a_server_may_name_the_date_at_which_to_try_again(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("time.sleep", (waits := []).append)
+    obtain(toy(file_at(server, "later", "good")), tmp_path)
+    assert 55 < waits[0] <= 60
+
+
+def test_an_error_page_left_by_an_earlier_run_is_thrown_away(server, tmp_path):
+    file = file_at(server, "good", name="data.bin")
+    (tmp_path / f"data.bin.{crc32(file.urls[0].encode()):08x}.part").write_text("<html>")
+    assert obtain(toy(file), tmp_path)[0].read_bytes() == CONTENT
+
+
+def test_a_gzipped_file_that_is_served_as_encoded_stays_gzipped(server, tmp_path):
+    (path,) = obtain(toy(file_at(server, "encoded", kind="gunzipped")), tmp_path)
+    assert gzip.decompress(path.read_bytes()) == CONTENT

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from ldfa._io.pretrained import fetch_network
 from ldfa._suite.data.downloads import obtain
 from ldfa._suite.data.receipts import write_receipt
 from ldfa._suite.jobs import begin_job
@@ -11,4 +12,6 @@ try:
 except FileNotFoundError as error:
     way_round = f"To build everything else, add --config skip={snakemake.wildcards.dataset}"
     raise SystemExit(f"{error}\n{way_round}") from None
+if network := find_source(job["source"]).network:  # a cluster's nodes may have no connection
+    fetch_network(network)
 write_receipt(paths, data_dir, snakemake.output[0])

@@ -10,6 +10,7 @@ import numpy as np
 
 from ldfa._io.plotting import classes_in_order
 from ldfa._io.readers import numbers
+from ldfa._io.readers.samples import NO_LABEL
 from ldfa._types import Array
 
 _MOST_NUMBERED_CLASSES = 12
@@ -22,14 +23,16 @@ class Colouring(NamedTuple):
     numeric: bool = False
 
     @classmethod
-    def by_content(cls, name: str, cells: Sequence[str], is_label: bool = False) -> "Colouring":
-        """Numbers get a colour bar, unless they are the label or a few whole ones."""
+    def by_content(cls, name: str, cells: Sequence[str]) -> "Colouring":
+        """Numbers get a colour bar, unless they are a few whole ones."""
         cells = [cell.strip() for cell in cells]
-        present = {cell for cell in cells if cell.casefold() not in numbers.MISSING}
-        numeric = not is_label and bool(present) and all(map(numbers.is_number, present))
+        present = {cell for cell in cells if not numbers.is_missing(cell)}
+        numeric = bool(present) and all(map(numbers.is_number, present))
         few = len(present) <= _MOST_NUMBERED_CLASSES
         whole = numeric and few and all(numbers.to_float(cell) % 1 == 0 for cell in present)
-        return cls(name, cells, numeric and not whole)
+        return cls(
+            name, ["" if cell in NO_LABEL else cell for cell in cells], numeric and not whole
+        )
 
 
 @dataclass

@@ -33,8 +33,9 @@ def _draw(axes: Axes, picture: Picture, layer: Layer) -> dict[str, Any]:
         points, labels = layer.points[~blank], layer.classes[~blank]
         return plotting.scatter_classes(axes, points, labels, picture.class_names, **look)
     low, high = picture.number_range
-    xs, ys = layer.points[~blank].T
-    dots = axes.scatter(xs, ys, c=layer.numbers[~blank], vmin=low, vmax=high, **look)
+    rows = np.flatnonzero(~blank)[plotting.drawing_order(int((~blank).sum()))]
+    xs, ys = layer.points[rows].T
+    dots = axes.scatter(xs, ys, c=layer.numbers[rows], vmin=low, vmax=high, **look)
     if layer is picture.rows:
         axes.figure.colorbar(dots, label=plotting.shortened(picture.colour_name, 50), shrink=0.7)
     return {}

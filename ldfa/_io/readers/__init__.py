@@ -12,11 +12,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ldfa._io.readers import workbooks
 from ldfa._io.readers.annotated import read_annotated
 from ldfa._io.readers.arrays import read_arrays
-from ldfa._io.readers.images import read_images
-from ldfa._io.readers.samples import ReadOptions, Samples
-from ldfa._io.readers.table import read_table
+from ldfa._io.readers.graphs import as_distances
+from ldfa._io.readers.images import holds_images, read_images
+from ldfa._io.readers.matrix_market import matrices_at, read_matrix_market
+from ldfa._io.readers.missing import settle_gaps
+from ldfa._io.readers.samples import KEPT_FLAGS, ReadOptions, Samples
+from ldfa._io.readers.table import PARQUET_SUFFIXES, read_table
 
 __all__ = ["ReadOptions", "Samples", "path_of", "read_samples"]
 
@@ -27,29 +31,33 @@ class _Reader(NamedTuple):
     own_options: tuple[str, ...]
 
 
-_TABLE = _Reader(read_table, "a table", ("decimal", "header", "use", "text"))
+_TABLE = _Reader(
+    read_table, "a table", ("decimal", "header", "use", "text", "transpose", "features")
+)
 _WORKBOOK = _Reader(read_table, "a workbook", (*_TABLE.own_options, "sheet"))
-_FRAME = _Reader(read_table, "a DataFrame", ("use", "text"))
+_FRAME = _Reader(read_table, "a DataFrame", ("use", "text", "transpose", "features"))
 _ARRAYS = _Reader(read_arrays, "an array file", ("array", "transpose"))
 _ANNOTATED = _Reader(read_annotated, "an AnnData file", ("array",))
+_MATRIX_MARKET = _Reader(read_matrix_market, "a Matrix Market file", ())
 _IMAGES = _Reader(read_images, "a folder of images", ("features", "size"))
 _BY_SUFFIX = {
     **dict.fromkeys((".npy", ".npz", ".mat"), _ARRAYS),
-    **dict.fromkeys((".xlsx", ".xlsm"), _WORKBOOK),
+    **dict.fromkeys(workbooks.SUFFIXES, _WORKBOOK),
     ".h5ad": _ANNOTATED,
 }
-_NOT_READ = {".xls", ".ods", ".numbers"}
 
 
 def _reader_for(path: Path) -> _Reader:
-    if path.is_dir():
-        return _IMAGES
-    if not path.is_file():
+    if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path}.")
-    if path.suffix.lower() in _NOT_READ:
-        raise ValueError(
-            f"{path.suffix.lower()} files are not read. Save the table as .xlsx or CSV."
-        )
+    if matrices_at(path):
+        return _MATRIX_MARKET
+    if path.is_dir():
+        parts = (file for suffix in PARQUET_SUFFIXES for file in path.glob(f"*{suffix}"))
+        in_parts = path.suffix.lower() in PARQUET_SUFFIXES or any(path.glob("*=*/*.parquet"))
+        return _TABLE if in_parts or (any(parts) and not holds_images(path)) else _IMAGES
+    if path.suffix.lower() == ".numbers":
+        raise ValueError(".numbers files are not read. Export the table as .xlsx or CSV.")
     return _BY_SUFFIX.get(path.suffix.lower(), _TABLE)
 
 
@@ -71,10 +79,14 @@ def _in_memory(data: Any, options: ReadOptions) -> tuple[_Reader, Any, ReadOptio
     return _ARRAYS, {"X": data if sparse.issparse(data) else np.asarray(data)} | classes, options
 
 
+def _is_given(options: ReadOptions, name: str) -> bool:
+    return getattr(options, name) not in (getattr(ReadOptions, name), [])
+
+
 def _check_options(reader: _Reader, options: ReadOptions, what: object) -> None:
     for other in _TABLE, _WORKBOOK, _ARRAYS, _IMAGES:
         for name in set(other.own_options) - set(reader.own_options):
-            if getattr(options, name) not in (getattr(ReadOptions, name), []):
+            if _is_given(options, name) and getattr(options, name) is not False:
                 raise ValueError(f"--{name} is for {other.reads}, and {what} is {reader.reads}.")
     if not (fitted := options.fitted):
         return
@@ -87,6 +99,14 @@ def _check_options(reader: _Reader, options: ReadOptions, what: object) -> None:
         )
 
 
+def _with_the_models_flags(reader: _Reader, options: ReadOptions) -> ReadOptions:
+    """Those of the fit are the defaults. The readers look up the ones that name a part."""
+    flags = {"decimal", "header", "transpose"} & set(reader.own_options)
+    unset = (n for n in (*flags, "fill_value", "keep_summaries") if not _is_given(options, n))
+    kept = {name: value for name in unset if (value := options.kept(name)) is not None}
+    return replace(options, **kept)
+
+
 def read_samples(data: Any, options: ReadOptions) -> Samples:
     """From a path, a DataFrame, an AnnData, an array or a sparse matrix."""
     if path := path_of(data):
@@ -94,4 +114,10 @@ def read_samples(data: Any, options: ReadOptions) -> Samples:
     else:
         reader, data, options = _in_memory(data, options)
     _check_options(reader, options, path or "the input")
-    return replace(reader.function(data, options), name=path.resolve().name if path else "")
+    options = _with_the_models_flags(reader, options)
+    samples = settle_gaps(reader.function(data, options), options)
+    if options.metric == "precomputed":
+        samples = as_distances(samples, options)
+    flags = {name: getattr(options, name) for name in KEPT_FLAGS if _is_given(options, name)}
+    samples.schema = replace(samples.schema, flags=flags)
+    return replace(samples.showing(options), name=path.resolve().name if path else "")

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,9 @@ import pandas as pd
 from scipy import sparse
 
 from ldfa._compute.memory import check_memory
+from ldfa._input.counts import are_counts
 from ldfa._io.extras import require
-from ldfa._io.readers.frames import as_text
-from ldfa._io.readers.missing import gaps_in, rows_to_keep
+from ldfa._io.readers.columns import as_text
 from ldfa._io.readers.samples import (
     ReadOptions,
     Samples,
@@ -25,6 +26,7 @@ from ldfa._io.readers.samples import (
 )
 
 MAP_KEY = "X_ldfa"
+_SYMBOLS = ("feature_name", "gene_symbols", "gene_symbol", "gene_name", "symbol")
 
 
 def open_annotated(path: Path) -> Any:
@@ -39,35 +41,89 @@ def open_annotated(path: Path) -> Any:
         return library.read_h5ad(path)
 
 
-def _gene_order(wanted: Sequence[str], genes: list[str]) -> Any:
-    if list(wanted) == genes:
-        return slice(None)
-    if len(set(genes)) < len(genes) or len(set(wanted)) < len(wanted):
-        raise ValueError("Genes share a name, so cannot be matched. Call var_names_make_unique().")
-    places = pd.Index(genes).get_indexer(wanted)
-    if absent := [name for name, place in zip(wanted, places, strict=True) if place < 0]:
-        raise ValueError(f"The input lacks genes that the model needs: {listed(absent)}.")
-    return places
-
-
-def _warn_of_raw_counts(values: Any) -> None:
-    stored = (values.data if sparse.issparse(values) else values.ravel())[:1_000_000]
-    if stored.size and stored.min() >= 0 and stored.max() > 20 and not (stored % 1).any():
-        warn(
-            "The matrix holds raw counts, so the map may mostly show sequencing depth. Choose a "
-            "normalised layer or X_pca with --array, or pass --tfidf."
-        )
+def gene_symbols(data: Any) -> list[str]:
+    """The names by which people know the genes, which some files keep in a column of `var`."""
+    columns = (find_name(name, list(map(str, data.var))) for name in _SYMBOLS)
+    return list(
+        map(str, data.var[name] if (name := next(filter(None, columns), "")) else data.var_names)
+    )
 
 
 def colour_from_annotated(data: Any, carried: dict[str, Any], wanted: str) -> tuple[str, Any]:
-    genes = list(map(str, data.var_names)) if data.X is not None else []
-    name = require_name(wanted, [*carried, *genes], "column or gene")
-    if name in carried:
+    """A column of `obs`, or the levels of a gene, under any of its names, in `X` or in `raw`."""
+    if name := find_name(wanted, list(carried)):
         return name, carried[name]
-    levels = data.X[:, [genes.index(name)]]
-    return name, as_text(
-        pd.Series(np.ravel(levels.toarray() if sparse.issparse(levels) else levels))
-    )
+    for part in (part for part in (data, data.raw) if part is not None and part.X is not None):
+        for genes in (list(map(str, names)) for names in (part.var_names, *part.var.to_numpy().T)):
+            if name := find_name(wanted, genes):
+                levels = part.X[:, [genes.index(name)]]
+                levels = levels.toarray() if sparse.issparse(levels) else levels
+                return name, as_text(pd.Series(np.ravel(levels)))
+    choices = listed([*carried, *gene_symbols(data)])
+    raise ValueError(f"There is no column or gene named {wanted!r}. The choices are: {choices}.")
+
+
+def _places(wanted: Sequence[str], names: list[str], kind: str) -> Any:
+    if len(set(names)) < len(names) or len(set(wanted)) < len(wanted):
+        method = f"{'var' if kind == 'Genes' else 'obs'}_names_make_unique()"
+        raise ValueError(f"{kind} share a name, so cannot be matched. Call {method}.")
+    return pd.Index(names).get_indexer(wanted)
+
+
+def _in_the_models_genes(
+    values: Any, genes: list[str], options: ReadOptions, fitted: Schema
+) -> Any:
+    wanted = fitted.features_by_name
+    if list(wanted) == genes:
+        return values
+    places = _places(wanted, genes, "Genes")
+    if not (absent := [name for name, place in zip(wanted, places, strict=True) if place < 0]):
+        return values[:, places]
+    few = len(absent) <= len(wanted) / 2
+    if not few or (options.missing or fitted.missing) != "impute":
+        advice = " --missing impute does without them." if few else ""
+        raise ValueError(f"The input lacks genes that the model needs: {listed(absent)}.{advice}")
+    if sparse.issparse(values) or fitted.missing != "impute":
+        warn(f"The input lacks genes that the model has, which count as 0: {listed(absent, 8)}.")
+        return values[:, places] @ sparse.diags_array((places >= 0).astype(np.float32))
+    warn(f"The input lacks genes that the model has, which count as missing: {listed(absent, 8)}.")
+    return np.where(places >= 0, values[:, places], np.nan)
+
+
+def _in_the_models_cells(graph: Any, cells: list[str], wanted: Sequence[str]) -> Any:
+    """The graph's links to the training cells, which are found by name."""
+    if list(wanted) == cells:
+        return graph
+    if ((places := _places(wanted, cells, "Cells")) < 0).any():
+        raise ValueError(
+            f"The graph lacks {(places < 0).sum():,} of the model's {len(wanted):,} cells, such as "
+            f"{wanted[places.argmin()]!r}. It must link the new cells to those, under their names."
+        )
+    return graph[:, places]
+
+
+def _components(data: Any, key: str, values: Any) -> dict[str, Any]:
+    """What tells principal axes from others: their loadings, or the rows they were made for."""
+    leading = values[:, :10].toarray() if sparse.issparse(values) else values[:, :10]
+    leading = np.nan_to_num(leading.astype(float))
+    products, spreads = leading.T @ leading / len(leading), leading.std(axis=0)
+    own = abs(products - np.diag(spreads**2)) <= 1e-3 * np.outer(spreads, spreads)
+    loadings = data.varm.get("PCs") if key == "X_pca" else None
+    return {
+        "own_spreads": spreads.tolist() if own.all() and len(spreads) > 2 else None,
+        "loadings": None if loadings is None else abs(np.asarray(loadings)[:, :10]).sum(0).tolist(),
+    }
+
+
+def _require_the_models_axes(key: str, own: dict[str, Any], fitted: Schema) -> None:
+    for name in "loadings", "own_spreads":
+        if own[name] and (stored := (fitted.components or {}).get(name)):
+            if len(stored) != len(own[name]) or not np.allclose(stored, own[name], rtol=1e-4):
+                raise ValueError(
+                    f"This file's {key} has its own axes, which are not the model's. Fit the model "
+                    "on the genes, with --array X, or project these cells onto the atlas's axes."
+                )
+            return
 
 
 def read_annotated(source: Any, options: ReadOptions) -> Samples:
@@ -75,28 +131,39 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
     # `to_memory` gives a new object over the same matrices, to which a map can be added.
     data = open_annotated(source) if isinstance(source, Path) else source.to_memory()
     fitted = options.fitted or Schema("array")
-    by_gene = dict(data.layers) | ({} if data.X is None else {"X": data.X})
+    layers = {name: layer for name, layer in data.layers.items() if name is not None}
+    by_gene = layers | ({} if data.X is None else {"X": data.X})
     matrices = {**data.obsp, **data.obsm, **by_gene}
     chosen = require_name(options.array or fitted.array or "X", list(matrices), "--array")
     values: Any = matrices[chosen]
     values = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
     if values.dtype.kind not in "biuf" or values.ndim != 2 or 0 in values.shape:
         raise ValueError(f"{chosen!r} is {values.dtype} of shape {values.shape}, not a matrix.")
-    genes = list(map(str, data.var_names)) if chosen in by_gene else None
-    wanted = fitted.features_by_name
-    if matched := bool(genes and wanted):
-        values, genes = values[:, _gene_order(wanted, genes or [])], list(wanted)
-    if genes and not (options.fitted or options.tfidf):
-        _warn_of_raw_counts(values)
 
     notes = {str(name): as_text(cells) for name, cells in data.obs.items()}
-    carried = {data.obs.index.name or "obs_names": np.array(data.obs_names, object)} | notes
+    ids = str(data.obs.index.name or "obs_names")
+    carried = {ids: np.array(data.obs_names, object)} | notes
     for name in options.id:
         require_name(name, list(carried), "column")
     label = require_name(options.label, list(carried), "column") if options.label else None
     label = label or find_name(options.fitted_label, list(carried))
-    schema = Schema("array", label, array=chosen, genes=genes)
+    schema, matched = Schema("array", label, array=chosen), False
+    if chosen in by_gene:
+        schema = replace(schema, genes=(genes := list(map(str, data.var_names))))
+        if matched := bool(fitted.features_by_name):
+            values = _in_the_models_genes(values, genes, options, fitted)
+            schema = replace(schema, genes=list(fitted.features_by_name))
+    elif chosen in data.obsm:
+        schema = replace(schema, components=(components := _components(data, chosen, values)))
+        _require_the_models_axes(chosen, components, fitted)
+        matched = fitted.array == chosen
+    else:
+        schema = replace(schema, cell_names=(cells := list(map(str, data.obs_names))))
+        if matched := bool(fitted.cell_names):
+            values = _in_the_models_cells(values, cells, fitted.cell_names or [])
+
     said = [f"Read {len(data):,} rows of {values.shape[1]:,} features from {chosen!r}."]
     samples = Samples(values, schema, None, carried, label, said, matched=matched, source=data)
     samples.colour = colour_from_annotated(data, carried, options.color) if options.color else None
-    return samples.only(rows_to_keep(gaps_in(values), options, genes or range(values.shape[1])))
+    samples.ids, samples.counts = [ids], chosen in by_gene and are_counts(values)
+    return samples

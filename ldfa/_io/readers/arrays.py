@@ -11,7 +11,6 @@ from scipy import sparse
 from scipy.io import loadmat, whosmat
 
 from ldfa._compute.memory import check_memory
-from ldfa._io.readers.missing import gaps_in, rows_to_keep
 from ldfa._io.readers.samples import (
     ReadOptions,
     Samples,
@@ -102,7 +101,7 @@ def read_arrays(source: Path | Mapping[str, Any], options: ReadOptions) -> Sampl
     label = label or find_name(options.fitted_label, names)
     asked = filter(None, [*options.id, label, options.color])
     named = {require_name(name, names, "array") for name in asked}
-    chosen = _choose(content, named, options.array)
+    chosen = _choose(content, named, options.array or options.kept("array", among=names))
     values = content[chosen]
     if values.dtype.kind not in "biuf" or values.ndim == 0 or 0 in values.shape:
         raise ValueError(
@@ -131,9 +130,11 @@ def read_arrays(source: Path | Mapping[str, Any], options: ReadOptions) -> Sampl
     notes = [f"Read {n_rows:,} rows of {n_features:,} features from the array {chosen!r}."]
     if unused := [name for name in names if name != chosen]:
         notes.append(f"Not used as features: {', '.join(unused)}.")
-    if not options.array and (guessed := [name for name in unused if name not in named]):
+    if not (options.array or options.kept("array")) and (
+        guessed := [name for name in unused if name not in named]
+    ):
         warn(f"Left out {listed(guessed)}. --array chooses the features, and --label the classes.")
     samples = Samples(values, Schema("array", label), None, carried, label, notes)
     if options.color:
         samples.colour = (name := require_name(options.color, names, "array")), carried[name]
-    return samples.only(rows_to_keep(gaps_in(values), options, range(n_features)))
+    return samples

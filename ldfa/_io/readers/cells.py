@@ -3,49 +3,82 @@
 import codecs
 import csv
 import io
+import logging
 import re
+import zipfile
+from collections import Counter
 from collections.abc import Collection
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import webencodings
+from bs4 import UnicodeDammit
 from packaging.version import parse as parse_version
 from pandas.io.common import get_handle
 
 from ldfa._compute.memory import check_memory
 from ldfa._io.readers import numbers
-from ldfa._io.readers.columns import ID_NAME, Column
-from ldfa._io.readers.header import Layout
+from ldfa._io.readers.columns import Column
+from ldfa._io.readers.features import ID_NAME
+from ldfa._io.readers.header import NO_SEPARATOR, Layout, find_layout
+from ldfa._io.readers.samples import ReadOptions, warn
 
 # Older releases get the last digit wrong unless asked, and newer ones warn if asked.
 _EXACT = {"float_precision": "round_trip"} if parse_version(pd.__version__).release < (3, 1) else {}
 _MOST_EXACT = 20_000_000  # characters: asking takes four times as long, for the 16th digit on
+logging.getLogger("bs4").addHandler(logging.NullHandler())  # its failures get our own message
 
 
-def read_text(path: Path, encoding: str) -> str:
+def _unpacked(path: Path) -> bytes:
+    if path.suffix.lower() != ".zip":
+        with get_handle(path, "rb", compression="infer", is_text=False) as opened:
+            return opened.handle.read()
+    with zipfile.ZipFile(path) as archive:  # macOS packs hidden files beside the user's
+        names = [name for name in archive.namelist() if not re.search(r"(^|/)\.|/$", name)]
+        if len(names) != 1:
+            raise ValueError(f"it holds {len(names)} files, not one table")
+        return archive.read(names[0])
+
+
+def read_text(path: Path, options: ReadOptions) -> str:
     check_memory(12 * path.stat().st_size, f"Reading {path}", "Fit on a sample of its rows.")
     try:
-        codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
-        with get_handle(path, "rb", compression="infer", is_text=False) as opened:
-            content = opened.handle.read()
+        asked = [codecs.lookup(options.encoding).name] if options.encoding else []
+        content = _unpacked(path)
     except Exception as error:  # each decompressor has its own kinds of error
         raise ValueError(f"Cannot read {path}: {error}.") from None
-    try:
-        text = webencodings.decode(content, codec, "strict")[0]
-    except UnicodeError:
-        text = None
-    if "\0" in text if text is not None else b"\0" in content:
+    kept = options.kept("encoding")
+    likely = [kept] if kept and "utf" in kept.lower() else ["utf-8", kept or "cp1252"]
+    decoded = UnicodeDammit(content, asked, user_encodings=likely)
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if "\0" in text or decoded.contains_replacement_characters:
         raise ValueError(
             f"{path} is a binary file, not a table of text. Save it as CSV, or if it is UTF-16 "
             "without a byte-order mark, pass --encoding utf-16-le."
         )
-    if text is None:
-        raise ValueError(
-            f"{path} is not {encoding} text. Save it as CSV UTF-8, or name its encoding, as in "
-            "--encoding cp1252."
-        )
+    if not used.startswith("utf") and used not in (*asked, kept):
+        warn(f"Read {path} as {used} text. If letters look wrong, name another with --encoding.")
     return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).rstrip("\n")
+
+
+def transposed_text(text: str, options: ReadOptions, separator: str | None) -> tuple[str, str]:
+    """The table with its columns as rows, and its separator. Features of one name are numbered."""
+    check_memory(40 * len(text), "Turning the table", "Save it with the samples in its rows.")
+    layout = find_layout(text, options.header is not False, [], separator)
+    separator, body = layout.separator, text.split("\n", layout.sample[0].line - 1)[-1]
+    rows = list(
+        filter(any, csv.reader(io.StringIO(body), delimiter=separator, skipinitialspace=True))
+    )
+    seen: Counter[str] = Counter()
+    for row in rows if layout.names else []:
+        seen[row[0]] += 1
+        row[0] += f"-{seen[row[0]] - 1}" if seen[row[0]] > 1 else ""
+    rows = [["id", *layout.names[1:]], *rows] if layout.names else rows
+    csv.writer(turned := io.StringIO(), delimiter=separator, lineterminator="\n").writerows(
+        zip_longest(*rows, fillvalue="")
+    )
+    return turned.getvalue().rstrip("\n"), separator
 
 
 def _parse(text: str, layout: Layout, mark: str, as_text: set[int]) -> pd.DataFrame:
@@ -54,7 +87,8 @@ def _parse(text: str, layout: Layout, mark: str, as_text: set[int]) -> pd.DataFr
     body = text.split("\n", first - 1)[-1]
     width = layout.width
     # In a tab-separated file, a quotation mark may be just a character, as in "Big" pot.
-    bare = separator == "\t" and re.search(r'(?m)(^|\t)"[^"\t\n]*"[^"\t\n]', body[:100_000])
+    quoted_part = re.search(r'(?m)(^|\t)"[^"\t\n]*"[^"\t\n]', body[:100_000])
+    bare = separator in ("\t", NO_SEPARATOR) and quoted_part
     try:
         cells = pd.read_csv(
             io.BytesIO(body.encode(errors="replace")),
@@ -114,6 +148,7 @@ def read_columns(
     mark = mark or ("comma" if {"comma"} in marks else "point")
     mark = "point" if layout.separator == "," else mark
     as_text = {n for n in range(width) if mark not in marks[n] or not samples[n]}
+    as_text |= {n for n in range(width) if any(re.fullmatch(r"0\d+", s) for s in samples[n])}
     as_text |= {
         n for n, name in enumerate(names) if not name or ID_NAME.fullmatch(name) or name in carried
     }

@@ -1,4 +1,4 @@
-"""Columns from a DataFrame or a Parquet file, whose cells have types."""
+"""Columns from a DataFrame or from Parquet, whose types are believed."""
 
 from pathlib import Path
 
@@ -7,50 +7,58 @@ import pandas as pd
 
 from ldfa._compute.memory import check_memory
 from ldfa._io.extras import require
-from ldfa._io.readers.columns import Column
+from ldfa._io.readers.columns import Column, TypedColumn, as_text
 from ldfa._io.readers.samples import decoding
-from ldfa._types import Array
+
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 
 
-def as_text(cells: pd.Series) -> Array:
-    return np.where(cells.isna(), "", np.array(list(map(str, cells.array)), object))
-
-
-class TypedColumn(Column):
-    """Numbers that were never text, so that no decimal mark is in doubt."""
-
-    def __init__(self, name: str, cells: pd.Series) -> None:
-        super().__init__(name, cells, (list(as_text(cells.dropna().head(100))) or ["0"], "point"))
-        self.marks = {"point"}
-
-    def as_written(self) -> Array:
-        return as_text(self.cells)
-
-    def require_numbers(self, mark: str | None) -> None:
-        if (endless := np.isinf(self.values("point"))).any():
-            raise ValueError(f"Row {endless.argmax()}, column {self.name!r} holds infinity.")
-
-    def values(self, mark: str) -> Array:
-        return self.cells.to_numpy(float, na_value=np.nan)
+def _vector_columns(name: str, cells: pd.Series) -> list[Column]:
+    """A column for each place, if the cells hold vectors of numbers, as embeddings are kept."""
+    present = cells.notna().to_numpy()
+    if not present.any() or not all(isinstance(c, np.ndarray | list) for c in cells[present]):
+        return []
+    vectors = [np.asarray(cell) for cell in cells[present]]
+    present[present] = [vector.size > 0 for vector in vectors]
+    vectors = [vector for vector in vectors if vector.size]
+    if not vectors or any(vector.dtype.kind not in "biuf" for vector in vectors):
+        return []
+    lengths = pd.Series([vector.shape for vector in vectors]).value_counts()
+    if len(lengths) > 1 and lengths.iloc[0] > 0.9 * len(vectors) and vectors[0].size > 4:
+        raise ValueError(f"The vectors in column {name!r} differ in length.")
+    if len(lengths) > 1 or vectors[0].ndim > 1:
+        return []
+    values = np.full((vectors[0].size, len(cells)), np.nan, np.result_type(vectors[0], "f4"))
+    values[:, present] = np.stack(vectors).T
+    return [TypedColumn(f"{name}[{n}]", pd.Series(own)) for n, own in enumerate(values)]
 
 
 def _columns(name: str, cells: pd.Series) -> list[Column]:
-    if cells.dtype.kind in "iuf":
+    kind = pd.api.types.infer_dtype(cells)
+    if kind in _NUMBERS:
         return [TypedColumn(name, cells)]
-    shapes = {c.shape if isinstance(c, np.ndarray) and c.dtype.kind == "f" else None for c in cells}
-    if len(shapes) == 1 and None not in shapes:  # a vector in each cell, as embeddings are kept
-        vectors = np.stack(list(cells)).T
-        return [TypedColumn(f"{name}[{n}]", pd.Series(v)) for n, v in enumerate(vectors)]
-    return [Column(name, pd.Series(as_text(cells), dtype=object), None)]
+    # Numbers mixed with text, as pandas reads a sheet with "n/a" in it, are of no declared type.
+    declared_text = not kind.startswith("mixed")
+    return _vector_columns(name, cells) or [
+        Column(name, pd.Series(as_text(cells), dtype=object), declared_text=declared_text)
+    ]
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
+    """One file, or a folder of parts."""
     library = require("pyarrow.parquet", "A Parquet file")
-    with decoding(path), path.open("rb") as file:
-        parquet = library.ParquetFile(file)
-        cells = parquet.metadata.num_rows * parquet.metadata.num_columns
+    with decoding(path):
+        parts = library.ParquetDataset(path)
+        cells = sum(part.metadata.num_rows for part in parts.fragments) * len(parts.schema)
         check_memory(32 * cells, f"Reading {path}", "Save a sample of its rows.")
-        return parquet.read().to_pandas(integer_object_nulls=True)
+        return parts.read().to_pandas(integer_object_nulls=True)
+
+
+def transposed(frame: pd.DataFrame) -> pd.DataFrame:
+    """With the samples in its rows. The features' names are its index or its first text."""
+    text = frame.select_dtypes(exclude="number").columns
+    named = frame.set_index(text[0]) if len(text) and frame.index.dtype.kind == "i" else frame
+    return named.select_dtypes("number").T
 
 
 def frame_columns(frame: pd.DataFrame) -> tuple[list[Column], pd.DataFrame, list[str]]:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ldfa._io.readers.numbers import MISSING, is_number, is_quantity, to_float
+from ldfa._io.readers.numbers import is_missing, is_number, is_quantity, to_float
 from ldfa._io.readers.samples import find_name, warn
 
-_SAMPLE_LINES = 100
+SAMPLE_LINES = 100
+NO_SEPARATOR = "\x1f"  # for a file of one column
 
 
 class Row(NamedTuple):
@@ -51,6 +52,10 @@ def _rows(lines: Sequence[str], separator: str) -> list[Row]:
 def _separator(lines: Sequence[str], expected: Sequence[str]) -> str:
     """The one that leaves the largest share of the text in numbers, in rows of one length."""
 
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if any(find_name(name, [first.strip('"')]) for name in expected):
+        return NO_SEPARATOR
+
     def merit(separator: str) -> tuple[float, int]:
         rows = _rows(lines, separator)
         width, count = Counter(len(row.cells) for row in rows).most_common(1)[0] if rows else (1, 0)
@@ -87,10 +92,13 @@ def _first_table_row(rows: Sequence[Row]) -> int:
 
 def _is_a_scale(first: Row, rest: Sequence[Row]) -> bool:
     """Whether a row of numbers runs like wavelengths or years, as the rows below it do not."""
-    places = [place for place, cell in enumerate(first.cells) if cell]
-    alike = [[r.cells[n] for n in places] for r in (first, *rest) if r.width >= first.width]
+    places = [place for place, cell in enumerate(first.cells) if is_number(cell)]
+    places = [n for n in places if any(row.width > n and row.cells[n] for row in rest)]
+    alike = [
+        [r.cells[n] for n in places] for r in (first, *rest) if r.width > max(places, default=0)
+    ]
     numeric = [cells for cells in alike if all(map(is_number, cells))]
-    if len(numeric) < 2 or len(first.filled) < 2:
+    if len(numeric) < 2 or len(places) < 2:
         return False
     values = np.array([[to_float(cell) for cell in cells] for cells in numeric])
     top, below = values[0], values[1:]
@@ -105,15 +113,16 @@ def _is_a_scale(first: Row, rest: Sequence[Row]) -> bool:
 def _is_header(first: Row, rest: Sequence[Row], expected: Sequence[str]) -> bool:
     cells = first.cells
     below = [[r.cells[n] for r in rest if n < len(r.cells)] for n in range(len(cells))]
-    words = [n for n, c in enumerate(cells) if not (is_quantity(c) or c.casefold() in MISSING)]
+    words = [n for n, c in enumerate(cells) if not (is_quantity(c) or is_missing(c))]
     numbers = [cell for cell in cells if is_number(cell)]
     if not numbers or any(find_name(name, [cells[n] for n in words]) for name in expected):
         return True
-    if any(cells[n] in below[n] for n in words):
+    repeated = any(cells == row.cells for row in rest)  # as where two files were joined
+    if not repeated and any(cells[n] in below[n] for n in words):
         return False  # a class, which later rows repeat
     if any(below[n] and all(map(is_number, below[n])) for n in words):
         return True
-    if not words and _is_a_scale(first, rest):
+    if _is_a_scale(first, [row for row in rest if row.cells != cells]):
         warn(f"Read line {first.line} as column names. If it is a sample, pass --header no.")
         return True
     if numbers == [str(n) for n in range(len(numbers))] and len(numbers) > 1:
@@ -140,7 +149,7 @@ def find_layout(
     text: str, header: bool | None, expected: Sequence[str], separator: str | None = None
 ) -> Layout:
     """`expected` are column names that the user has given, which help to recognise the header."""
-    head = re.match(rf"(?:\s*.*\n?){{0,{_SAMPLE_LINES}}}", text)[0]  # type: ignore[index]
+    head = re.match(rf"(?:\s*.*\n?){{0,{SAMPLE_LINES}}}", text)[0]  # type: ignore[index]
     lines = io.StringIO(head.removeprefix("# ")).readlines()  # NumPy writes "# " before a header
     usual_limit = csv.field_size_limit(len(head) + 1)
     try:

@@ -49,6 +49,10 @@ def _visible_files(folder: Path) -> list[Path]:
     return sorted(found, key=_natural_order)
 
 
+def holds_images(folder: Path) -> bool:
+    return any(name.suffix.lower() in _SUFFIXES for name in _visible_files(folder))
+
+
 def _open(folder: Path, name: Path) -> Image.Image:
     return images.decode_grey((folder / name).read_bytes(), str(folder / name))
 
@@ -110,9 +114,7 @@ def _by_network(folder: Path, names: list[Path], options: ReadOptions, features:
     if options.size:
         raise ValueError("A pretrained network has its own image size: leave out --size.")
     network = Network(name := network_name(features))
-    signature = network.signature()
-    if options.fitted and not np.allclose(signature, options.fitted.signature or [], atol=2e-3):
-        raise ValueError(f"{name} is not the network that the model was fitted with.")
+    signature = network.signature(options.fitted.signature if options.fitted else None)
     values = _gather(network.describe(_in_colour(folder, names)), len(names), folder, options.quiet)
     notes = [f"Read {len(names):,} images in colour, through {name}: {values.shape[1]:,} features."]
     return Samples(values, Schema("images", features=name, signature=signature), notes=notes)
@@ -140,5 +142,5 @@ def read_images(folder: Path, options: ReadOptions) -> Samples:
         warn(f"Skipped files that are not images: {listed(strays, 5)}.")
     samples.carried, samples.label = carried, "label" if "label" in carried else None
     samples.colour = (colour, carried[colour]) if colour else None
-    samples.matched, samples.image_folder = True, folder
+    samples.matched, samples.image_folder, samples.ids = True, folder, ["file"]
     return samples

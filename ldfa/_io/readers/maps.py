@@ -4,11 +4,10 @@ from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import Path
 
-import numpy as np
-
 from ldfa._io.readers import read_samples
 from ldfa._io.readers.annotated import MAP_KEY
-from ldfa._io.readers.missing import rows_to_keep
+from ldfa._io.readers.features import ID_NAME
+from ldfa._io.readers.missing import settle_gaps
 from ldfa._io.readers.samples import ReadOptions, Samples, Schema, find_name, require_name
 from ldfa._io.readers.table import open_table
 
@@ -22,13 +21,16 @@ def _read_table(path: Path, options: ReadOptions) -> Samples:
     if not dims:
         raise ValueError(f"{path} is not a map: it has no column dim1. `ldfa embed` makes one.")
     carried = {name: c.as_written() for name, c in table.columns.items() if name not in dims}
-    samples = Samples(table.numbers(dims[:2]), Schema("table"), carried=carried)
+    samples = Samples(table.numbers(dims[:2]), Schema("table"), dims[:2], carried)
     samples.label = require_name(options.label, list(carried), "column") if options.label else None
     if options.color:
         colour = table.columns[require_name(options.color, names, "column")]
         samples.colour = colour.name, colour.as_written()
-    lines = list(table.columns[dims[0]].cells.index)
-    return samples.only(rows_to_keep(np.isnan(samples.values), options, dims[:2], lines))
+    samples.lines = table.lines.to_numpy() if table.has_lines else None
+    samples.ids = [
+        name for name in carried if name in ("file", "obs_names") or ID_NAME.fullmatch(name)
+    ]
+    return settle_gaps(samples, options).showing(options)
 
 
 def _check_images(samples: Samples, folder: Path) -> None:
@@ -41,7 +43,7 @@ def _check_images(samples: Samples, folder: Path) -> None:
 
 def read_map(path: Path, options: ReadOptions, images: Path | None) -> Samples:
     """Samples whose values are the coordinates. `images` is the folder that they were read from."""
-    options = replace(options, missing="drop")
+    options = replace(options, missing="drop", fill_value=["none"])
     if path.suffix.lower() == ".h5ad":
         samples = read_samples(path, replace(options, array=options.array or MAP_KEY))
     else:

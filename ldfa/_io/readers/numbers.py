@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterable
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "--", "."}
+_MISSING = re.compile(
+    r"|n[./]?a\.?|<na>|nan|null|none|\?|[-\u2013\u2014.:\u2026]{1,3}|#n/?[adv]|#[\w/]+[!?]",
+    re.IGNORECASE,
+)
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _GAPS = " \u00a0\u202f\u2009'\u2019"  # thousands separators that no one takes for a decimal mark
 
 
 def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
-    integer = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+)"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else ""
+    integer = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+{lakhs})"
     return re.compile(
         rf"[-+\u2212]?(?:{integer}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
     )
@@ -20,21 +24,40 @@ _PLAIN = {
     "point": str.maketrans({"\u2212": "-"} | dict.fromkeys(f",{_GAPS}", "")),
     "comma": str.maketrans({"\u2212": "-", ",": "."} | dict.fromkeys(f".{_GAPS}", "")),
 }
-# A quantity that is not a plain number: 12%, $5, (3.5), <0.1, 7 kg, inf, #DIV/0!
-_DRESSED = re.compile(
-    r"(?!\d{1,4}\.\d{1,2}\.\d{1,4}$)"  # but not a date
-    r"(?=.*\d)[-+(<>~'$€£¥\s]*\d*(?:[., ]\d+)*(?:\s*[%‰°$€£¥)]+|\s+[^\W\d_]{1,3})?-?"
-    r"|[-+]?inf(?:inity)?|#(?:div/0|value|num|ref)!",
-    re.IGNORECASE,
+_FULL_WIDTH = str.maketrans("\uff0e\uff0c\uff0d\uff05\uffe5", ".,-%¥")
+# Letters before digits make a code, such as S12, so only a currency may stand in front.
+_WITH_UNIT = re.compile(
+    r"'?(?P<minus>[-\u2212(]?)\s*(?P<before>[A-Z]{0,2}[$€£¥₹₩₽]|(?:USD|EUR|GBP|CHF|JPY) )?\s*"
+    rf"(?P<sign>[-+\u2212(]?)(?P<digits>[.,]?\d(?:[\d.,{_GAPS}]*\d)?(?:[eE][-+]?\d+)?)\)?\s*"
+    r"(?P<after>[^\d\s.,:/()_-][^\d\s()]{0,9})?\)?(?P<trailing>-?)"
 )
+
+
+def is_missing(text: str) -> bool:
+    return bool(_MISSING.fullmatch(text))
 
 
 def is_number(text: str) -> bool:
     return any(grammar.fullmatch(text) for grammar in GRAMMARS.values())
 
 
+def split_unit(text: str) -> tuple[str, str] | None:
+    """The number and the unit in cells such as 12%, -$5, 7 kg and an accountant's (3.5)."""
+    if is_number(text):
+        return text, ""
+    text = text.translate(_FULL_WIDTH)
+    found = _WITH_UNIT.fullmatch(text) if len(text) < 50 else None
+    if not found or not is_number(found["digits"]) or text.count("(") != text.count(")"):
+        return None
+    negative = found["minus"] or found["sign"].strip("+") or found["trailing"]
+    unit = (found["before"] or "").strip() + (found["after"] or "")
+    return f"-{found['digits']}" if negative else found["digits"], unit
+
+
 def is_quantity(text: str) -> bool:
-    return is_number(text) or bool(len(text) < 50 and _DRESSED.fullmatch(text))
+    """Whether it is a number, with any unit that no code such as 3B could be taken for."""
+    split = split_unit(text)
+    return split is not None and not (split[1].isalpha() and " " not in text)
 
 
 def possible_marks(texts: Iterable[str]) -> set[str]:

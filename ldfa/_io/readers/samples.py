@@ -14,6 +14,12 @@ from ldfa._input.parameters import check_choice
 from ldfa._types import Array
 from ldfa._warnings import ReadingWarning
 
+KEPT_FLAGS = (
+    *("decimal", "header", "encoding", "sheet", "array", "transpose"),
+    *("fill_value", "keep_summaries"),
+)
+NO_LABEL = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "-999", "-9999"}
+
 
 def warn(message: str) -> None:
     warnings.warn(message, ReadingWarning, stacklevel=2)
@@ -43,9 +49,17 @@ class Schema:
     words: Sequence[str] | None = None
     array: str | None = None  # which matrix of an AnnData
     genes: Sequence[str] | None = None
-    features: str | None = None  # of images
+    features: str | None = None  # of images or of text
     size: Sequence[int] | None = None
     signature: Sequence[float] | None = None  # which tells their network from another
+    flags: Mapping[str, Any] = field(default_factory=dict)  # of `KEPT_FLAGS`, those that were given
+    units: Mapping[str, str] = field(default_factory=dict)  # of the columns that have one
+    ranges: Sequence[Sequence[float]] | None = None  # far outside which -999 is a fill value
+    zero_is_blank: bool = False  # whether a row of zeros says nothing
+    sets_blanks_aside: bool = False
+    cell_names: Sequence[str] | None = None  # of a graph's columns
+    top_similarity: float | None = None  # if the graph holds similarities
+    components: Mapping[str, Any] | None = None  # which tell an AnnData's axes from another's
 
     @property
     def features_by_name(self) -> Sequence[str]:
@@ -61,27 +75,36 @@ class ReadOptions:
     use: Sequence[str] = ()
     decimal: str | None = None  # "point" or "comma"
     header: bool | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
     sheet: str | None = None
     text: str | None = None
     missing: str | None = None  # "drop" or "impute"
     color: str | None = None
     metric: str | None = None
-    tfidf: bool = False
+    graph: str | None = None  # "distances" or "similarities"
+    hover: Sequence[str] = ()
+    fill_value: Sequence[Any] = ()  # numbers that stand for a gap, or "none"
+    keep_summaries: bool = False
     array: str | None = None
-    transpose: bool = False
+    transpose: bool | None = None
     features: str | None = None
     size: int | None = None
     quiet: bool = True
     fitted: Schema | None = None  # that of a model, if these are new rows for it
 
     def __post_init__(self) -> None:
-        for name in "id", "use":  # one column needs no list
-            if isinstance(getattr(self, name), str):
+        for name in "id", "use", "hover", "fill_value":  # one needs no list
+            if np.isscalar(getattr(self, name)):
                 object.__setattr__(self, name, [getattr(self, name)])
         check_choice(self.missing, "missing", (None, "drop", "impute"))
         check_choice(self.decimal, "decimal", (None, "point", "comma"))
         check_choice(self.header, "header", (None, True, False))
+        check_choice(self.graph, "graph", (None, "distances", "similarities"))
+
+    def kept(self, flag: str, among: Sequence[str] | None = None) -> Any:
+        """The value that the flag had at the fit, if it is `among` those on offer."""
+        value = self.fitted.flags.get(flag) if self.fitted else None
+        return value if among is None else value and find_name(value, among)
 
     @property
     def fitted_label(self) -> str:
@@ -102,6 +125,20 @@ class Samples:
     source: Any = None  # the DataFrame or AnnData that was read, whose types an output keeps
     name: str = ""  # of the file or folder, if it came from one
     image_folder: Path | None = None
+    ids: Sequence[str] = ()  # which of `carried` name the rows
+    hovered: Sequence[str] = ()  # which others a page may hold
+    lines: Array | None = None  # where the rows stand in a file that has lines
+    counts: bool = False  # whether the format and the values say that these are raw counts
+    spellings: Mapping[str, str] = field(default_factory=dict)  # of labels that are one class
+
+    def showing(self, options: ReadOptions) -> "Samples":
+        """With the columns that --id and --hover name."""
+        names = list(self.carried)
+        named = [name for wanted in options.id if (name := find_name(wanted, names))]
+        hovered = [
+            require_name(name, names, "column, other than a feature,") for name in options.hover
+        ]
+        return replace(self, ids=list(dict.fromkeys([*named, *self.ids])), hovered=hovered)
 
     def only(self, kept: Array) -> "Samples":
         if kept.all():
@@ -111,6 +148,7 @@ class Samples:
             values=self.values[kept],
             carried={name: np.asarray(cells, object)[kept] for name, cells in self.carried.items()},
             colour=self.colour and (self.colour[0], np.asarray(self.colour[1], object)[kept]),
+            lines=None if self.lines is None else self.lines[kept],
             source=None if self.source is None else self.source[kept].copy(),
         )
 
@@ -118,7 +156,9 @@ class Samples:
     def labels(self) -> Array | None:
         if self.label is None:
             return None
-        return np.array([text.strip() for text in self.carried[self.label]])
+        texts = (text.strip() for text in self.carried[self.label])
+        # As objects, since one long label would otherwise set the width of all.
+        return np.array(["" if t in NO_LABEL else self.spellings.get(t, t) for t in texts], object)
 
     def labelled_rows(self, how_to_label: str) -> tuple[Array, Array]:
         """The rows whose class has at least two, and their labels."""
@@ -131,6 +171,18 @@ class Samples:
         if left_out := int((~usable[groups]).sum()):
             warn(f"Left out {left_out} rows that have no label, or are alone in their class.")
         return np.flatnonzero(usable[groups]), labels[usable[groups]]
+
+    @property
+    def feature_names(self) -> Sequence[str]:
+        """Those of the columns, genes or words, or else their numbers."""
+        named = self.columns or self.schema.genes or self.schema.words
+        return named or [f"feature {place}" for place in range(self.values.shape[1])]
+
+    def where(self, rows: Array, most: int = 12) -> str:
+        """Some rows, by their lines or else by their numbers, counting from 0."""
+        places = rows if self.lines is None else self.lines[rows]
+        unit = plural("row" if self.lines is None else "line", len(rows))
+        return f"{unit} {listed(list(map(str, places)), most)}"
 
     def for_estimator(self) -> Any:
         return pd.DataFrame(self.values, columns=self.columns) if self.columns else self.values
@@ -146,11 +198,16 @@ def plural(word: str, count: Any) -> str:
     return word if count == 1 else f"{word}s"
 
 
+def folded(text: str) -> str:
+    """Without differences of letter case and spacing."""
+    return " ".join(text.casefold().split())
+
+
 def find_name(wanted: str, names: Sequence[str]) -> str | None:
     """The name itself, or the only one that differs from it just in letter case or spacing."""
     if wanted in names:
         return wanted
-    close = [name for name in names if name.casefold().split() == wanted.casefold().split()]
+    close = [name for name in names if folded(name) == folded(wanted)]
     return close[0] if len(close) == 1 else None
 
 

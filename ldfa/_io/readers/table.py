@@ -9,33 +9,65 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ldfa._io.readers import encodings, summaries, workbooks
-from ldfa._io.readers.cells import read_columns, read_text
-from ldfa._io.readers.columns import Column, choose_features, feature_values
-from ldfa._io.readers.frames import frame_columns, read_parquet
+from ldfa._io.readers import frames, summaries, workbooks
+from ldfa._io.readers.categories import categories_of, one_hot
+from ldfa._io.readers.cells import read_columns, read_text, transposed_text
+from ldfa._io.readers.columns import Column, feature_values
+from ldfa._io.readers.features import ID_NAME, choose_features
 from ldfa._io.readers.header import find_layout
-from ldfa._io.readers.missing import rows_to_keep
-from ldfa._io.readers.samples import ReadOptions, Samples, Schema, find_name, listed, require_name
+from ldfa._io.readers.numbers import is_missing, is_number, to_float
+from ldfa._io.readers.samples import (
+    ReadOptions,
+    Samples,
+    Schema,
+    find_name,
+    folded,
+    listed,
+    plural,
+    require_name,
+    warn,
+)
+from ldfa._io.readers.words import text_features
 from ldfa._types import Array
 
-PARQUET_SUFFIXES, WORKBOOK_SUFFIXES = (".parquet", ".pq"), (".xlsx", ".xlsm")
+PARQUET_SUFFIXES = (".parquet", ".pq")
 
 
 class Table(NamedTuple):
     columns: dict[str, Column]
     separator: str
     decimal: str | None
-    typed: pd.DataFrame | None = None  # the whole table, if its format has types
+    typed: pd.DataFrame | None = None  # the columns whose types an output keeps
     row_names: Sequence[str] = ()  # the columns that were a DataFrame's index
+    has_lines: bool = True
+
+    @property
+    def lines(self) -> pd.Index:
+        return next(iter(self.columns.values())).cells.index
 
     def numbers(self, names: Sequence[str]) -> Array:
         return feature_values([self.columns[name] for name in names], self.separator, self.decimal)
 
+    def only(self, kept: Array) -> "Table":
+        columns = {name: column.only(kept) for name, column in self.columns.items()}
+        return self._replace(
+            columns=columns, typed=None if self.typed is None else self.typed[kept]
+        )
+
+
+def _is_a_margin(column: Column, has_header: bool) -> bool:
+    """Whether it has no name, and holds nothing but a few notes beside the table."""
+    if column.name and has_header:
+        return False
+    filled = np.count_nonzero(column.as_written() != "") if any(column.texts) else 0
+    if notes := has_header and 0 < filled <= len(column.cells) / 4:
+        warn(f"Left out notes beside the table, such as {next(filter(None, column.texts))[:40]!r}.")
+    return bool(notes or not filled)
+
 
 def _by_name(columns: Sequence[Column], has_header: bool) -> dict[str, Column]:
-    """Columns with neither a name nor content are a spreadsheet's margins, and are dropped."""
     names = [column.name for column in columns]
-    columns = [c for c in columns if any(c.texts) or (c.name and has_header)]
+    columns = [column for column in columns if not _is_a_margin(column, has_header)]
     for place, column in enumerate(columns):  # pandas and R leave their row names unnamed
         column.name = column.name or (
             "index" if place == 0 and "index" not in names else f"column{place + 1}"
@@ -46,6 +78,19 @@ def _by_name(columns: Sequence[Column], has_header: bool) -> dict[str, Column]:
     return {column.name: column for column in columns}
 
 
+def _open_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
+    frame = frames.transposed(frame) if options.transpose else frame
+    columns, typed, row_names = frames.frame_columns(frame)
+    return Table(_by_name(columns, True), ",", options.decimal, typed, row_names, has_lines=False)
+
+
+def _open_sheet(grid: workbooks.Grid, options: ReadOptions, expected: Sequence[str]) -> Table:
+    columns, layout, dates = workbooks.grid_columns(grid, options, expected)
+    named = _by_name(columns, bool(layout.names))
+    typed = {c.name: dates[place] for place, c in enumerate(columns) if place in dates}
+    return Table(named, layout.separator, options.decimal, pd.DataFrame(typed) if typed else None)
+
+
 def open_table(
     path: Path | pd.DataFrame,
     options: ReadOptions,
@@ -53,27 +98,33 @@ def open_table(
     numeric: Sequence[str] | None,
 ) -> Table:
     """`as_text` names columns to keep as written. If `numeric` is given, all others are too."""
-    if isinstance(path, pd.DataFrame) or path.suffix.lower() in PARQUET_SUFFIXES:
-        columns, typed, row_names = frame_columns(
-            read_parquet(path) if isinstance(path, Path) else path
-        )
-        return Table(_by_name(columns, True), ",", options.decimal, typed, row_names)
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        (text, decimal), separator = workbooks.read_sheet(path, options), workbooks.SEPARATOR
+    if isinstance(path, pd.DataFrame):
+        return _open_frame(path, options)
+    if path.suffix.lower() in PARQUET_SUFFIXES or path.is_dir():
+        return _open_frame(frames.read_parquet(path), options)
+    expected, separator = [*as_text, *(numeric or [])[:20], "id"], None
+    if path.suffix.lower() in workbooks.SUFFIXES:
+        grid = workbooks.read_grid(path, options)
+        if not options.transpose:
+            return _open_sheet(grid, options, expected)
+        text, separator = workbooks.grid_text(grid), workbooks.SEPARATOR
     else:
-        text, decimal, separator = read_text(path, options.encoding), options.decimal, None
-    expected = [*as_text, *(numeric or [])[:20], "id"]
+        text = read_text(path, options)
+    if options.transpose:
+        text, separator = transposed_text(text, options, separator)
     layout = find_layout(text, options.header, expected, separator)
     kept = {find_name(name, layout.headings) or "" for name in as_text}
     kept |= set() if numeric is None else set(layout.headings) - set(numeric)
-    columns = read_columns(text, layout, kept, decimal)
-    return Table(_by_name(columns, bool(layout.names)), layout.separator, decimal)
+    columns = read_columns(text, layout, kept, options.decimal)
+    return Table(_by_name(columns, bool(layout.names)), layout.separator, options.decimal)
 
 
 def match_columns(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
     present = set(names)
-    unclaimed = list(present - set(wanted))
-    found = [name if name in present else find_name(name, unclaimed) for name in wanted]
+    unclaimed = present - set(wanted)
+    counts = Counter(map(folded, unclaimed))
+    respelt = {folded(name): name for name in unclaimed if counts[folded(name)] == 1}
+    found = [name if name in present else respelt.get(folded(name)) for name in wanted]
     if missing := [name for name, match in zip(wanted, found, strict=True) if match is None]:
         raise ValueError(f"The input lacks columns that the model needs: {listed(missing)}.")
     return list(filter(None, found))
@@ -90,72 +141,103 @@ def _choose(table: Table, options: ReadOptions, label: str | None) -> Schema:
         declared.add(colour)
     features = choose_features(columns, declared, forced)
     nominal = [name for name in features if name in forced and columns[name].holds_categories()]
-    categories = {name: encodings.categories_of(columns[name]) for name in nominal}
+    categories = {name: categories_of(columns[name]) for name in nominal}
     return Schema("table", label, columns=features, categories=categories)
 
 
-def _read_features(table: Table, options: ReadOptions, samples: Samples) -> Array:
-    """Fill in the samples' values and what is carried. Returns which rows are samples."""
-    wanted, categories = samples.schema.features_by_name, samples.schema.categories
+def _without_notes(table: Table, numeric: Sequence[str], nominal: Sequence[str]) -> Table:
+    """A row with nothing in any feature column is no sample: it has units, a note or the names."""
+    columns = [c for name in numeric if not (c := table.columns[name]).holds_truths()]
+    if not columns or not table.has_lines:
+        return table
+    kept = np.any([column.has_number() for column in columns], axis=0)
+    if nominal:  # then a row whose numbers are only missing may still be a sample
+        cells = np.column_stack([table.columns[name].as_written()[~kept] for name in numeric])
+        named = np.all([table.columns[name].as_written()[~kept] != "" for name in nominal], axis=0)
+        kept[~kept] = named & np.vectorize(is_missing, [bool])(cells).all(axis=1)
+    if len(years := [column for column in columns[:5] if is_number(column.name)]) > 1:
+        kept &= np.any(
+            [pd.to_numeric(c.cells, "coerce") != to_float(c.name) for c in years], axis=0
+        )
+    if kept.all() or not kept.any():
+        return table
+    lines = f"{plural('line', (~kept).sum())} {listed(list(map(str, table.lines[~kept])), 12)}"
+    warn(f"Left out {lines}, with no values at all in the features.")
+    return table.only(kept)
+
+
+def _units(table: Table, own: dict[str, str], fitted: Schema | None) -> dict[str, str]:
+    """Those that were dropped from the cells. `own` are the table's names for the features."""
+    units = {name: unit for name in own if (unit := table.columns[own[name]].unit)}
+    for name, unit in units.items():
+        if fitted and fitted.units.get(name, unit) != unit:
+            raise ValueError(
+                f"Column {name!r} is in {unit}, and the model's in {fitted.units[name]}."
+            )
+    return units
+
+
+def _read_features(table: Table, schema: Schema, options: ReadOptions) -> tuple[Table, Samples]:
+    """The samples, and the table of their rows."""
+    wanted, categories = schema.features_by_name, schema.categories
     own = dict(zip(wanted, match_columns(wanted, list(table.columns)), strict=True))
-    numeric = [name for name in wanted if name not in categories]
+    numeric = {name: own[name] for name in wanted if name not in categories}
+    table = _without_notes(table, list(numeric.values()), [own[name] for name in categories])
     # Indicators come last, so that the numeric columns keep their places.
-    blocks = [table.numbers([own[name] for name in numeric])] if numeric else []
-    indicators = [encodings.one_hot(table.columns[own[n]], c) for n, c in categories.items()]
-    samples.values = np.hstack(blocks + indicators) if indicators else blocks[0]
-    samples.columns = numeric + [f"{n}={c}" for n, found in categories.items() for c in found]
-    samples.n_indicators = len(samples.columns) - len(numeric)
-    _carry(table, samples, {own[name] for name in numeric} - {samples.label})
+    blocks = [table.numbers(list(numeric.values()))] if numeric else []
+    unused = table.columns.keys() - numeric.values() | {schema.label}
+    carried = {name: c.as_written() for name, c in table.columns.items() if name in unused}
+    blocks += [one_hot(table.columns[own[name]], found) for name, found in categories.items()]
+    columns = [*numeric, *(f"{name}={c}" for name, found in categories.items() for c in found)]
+    schema = replace(schema, units=(units := _units(table, numeric, options.fitted)))
+    samples = Samples(np.hstack(blocks) if len(blocks) > 1 else blocks[0], schema, columns, carried)
+    samples.n_indicators = len(columns) - len(numeric)
+    if numeric and options.metric != "precomputed" and not options.keep_summaries:
+        kept = summaries.sample_rows(blocks[0], list(carried.values()), table.lines)
+        table, samples = (table, samples) if kept.all() else (table.only(kept), samples.only(kept))
 
-    lines = next(iter(table.columns.values())).cells.index
-    kept = np.ones(len(lines), bool)
-    if numeric and options.metric != "precomputed":
-        kept = summaries.sample_rows(blocks[0], list(samples.carried.values()), lines)
-    gaps = np.isnan(np.hstack(blocks + [block[:, :1] for block in indicators]))[kept]
-    in_file = list(lines[kept]) if table.typed is None else None
-    kept[kept] = rows_to_keep(gaps, options, [*numeric, *categories], in_file)
-    described = [
-        f"{n} ({len(categories[n])} categories)" if n in categories else own[n] for n in own
-    ]
-    samples.notes.append(f"Read {kept.sum():,} rows. Features: {listed(described)}.")
-    if unused := [name for name in samples.carried if name not in own.values()]:
-        samples.notes.append(f"Not used as features: {', '.join(unused)}.")
-    return kept
+    remarks = units | {name: f"{len(found)} categories" for name, found in categories.items()}
+    described = [f"{own[n]} ({remarks[n]})" if n in remarks else own[n] for n in own]
+    samples.notes.append(f"Read {len(table.lines):,} rows. Features: {listed(described)}.")
+    if left_out := [name for name in carried if name not in set(own.values())]:
+        samples.notes.append(f"Not used as features: {', '.join(left_out)}.")
+    return table, samples
 
 
-def _read_words(table: Table, samples: Samples, name: str, known: Sequence[str] | None) -> None:
-    name = require_name(name, list(table.columns), "column")
-    samples.values, words = encodings.word_counts(table.columns[name], known)
-    samples.schema = replace(samples.schema, text=name, words=words)
-    samples.notes.append(
-        f"Read {samples.values.shape[0]:,} rows. Features: {len(words):,} words of {name!r}."
+def _read_text(table: Table, schema: Schema, options: ReadOptions) -> Samples:
+    if options.use:
+        raise ValueError("With --text, the words are the only features: leave out --use.")
+    carried = {name: column.as_written() for name, column in table.columns.items()}
+    values, schema = text_features(list(carried[str(schema.text)]), schema, options)
+    kind = "words" if schema.words else f"outputs of {schema.features} for the text"
+    note = (
+        f"Read {values.shape[0]:,} rows. Features: {values.shape[1]:,} {kind} of {schema.text!r}."
     )
-    _carry(table, samples, set())
-
-
-def _carry(table: Table, samples: Samples, used: set[str]) -> None:
-    samples.carried = {n: c.as_written() for n, c in table.columns.items() if n not in used}
-    samples.source = table.typed
+    return Samples(values, schema, carried=carried, notes=[note])
 
 
 def read_table(path: Path | pd.DataFrame, options: ReadOptions) -> Samples:
     fitted = options.fitted or Schema("table")
     wanted, categories = fitted.features_by_name, fitted.categories
     label, text = options.label or fitted.label, options.text or fitted.text
+    if options.features and not text:
+        raise ValueError("--features is for a folder of images, or for a column named by --text.")
     numeric = [name for name in wanted if name not in categories] if wanted or text else None
     table = open_table(path, options, [*filter(None, [label, text]), *options.id], numeric)
     names = list(table.columns)
     if label:
         label = require_name(label, names, "column") if options.label else find_name(label, names)
 
-    samples = Samples(None, Schema("table", label), label=label, matched=bool(wanted or text))
+    if text:
+        schema = Schema("table", label, text=require_name(text, names, "column"))
+        samples = _read_text(table, schema, options)
+    else:
+        schema = replace(fitted, label=label) if wanted else _choose(table, options, label)
+        table, samples = _read_features(table, schema, options)
     if options.color:
         colour = table.columns[require_name(options.color, names, "column")]
         samples.colour = colour.name, colour.as_written()
-    if text:
-        if options.use:
-            raise ValueError("With --text, the words are the only features: leave out --use.")
-        _read_words(table, samples, text, fitted.words)
-        return samples
-    samples.schema = replace(fitted, label=label) if wanted else _choose(table, options, label)
-    return samples.only(_read_features(table, options, samples))
+    samples.label, samples.matched, samples.source = label, bool(wanted or text), table.typed
+    samples.lines = table.lines.to_numpy() if table.has_lines else None
+    samples.ids = [n for n in samples.carried if n in table.row_names or ID_NAME.fullmatch(n)]
+    return samples

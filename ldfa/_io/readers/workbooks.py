@@ -1,64 +1,158 @@
-"""A sheet of an .xlsx workbook as delimited text, so that the rules for tables apply to it."""
+"""A sheet of a workbook, as columns that keep the types of their cells."""
 
 import csv
 import datetime
 import io
+import re
 import warnings
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from ldfa._compute.memory import check_memory
 from ldfa._io.extras import require
-from ldfa._io.readers.numbers import is_number
+from ldfa._io.readers import numbers
+from ldfa._io.readers.columns import Column, TypedColumn
+from ldfa._io.readers.header import SAMPLE_LINES, Layout, find_layout
 from ldfa._io.readers.samples import ReadOptions, decoding, listed, require_name, warn
 
+Grid: TypeAlias = list[list[Any]]
+
+SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATOR = "|"
+_HIDDEN = re.compile(rb'<(row|col) [^>]*hidden="(?:1|true)"')
+_FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*))?')
 
 
-def _rows(sheet: Any) -> Any:
-    sheet.reset_dimensions()  # some programs declare a million empty rows
-    return sheet.iter_rows(values_only=True)
+def _choose_sheet(book: Any, options: ReadOptions) -> Any:
+    shown = {
+        about.name: about.visible == type(about.visible).Visible
+        for about in book.sheets_metadata
+        if about.typ == type(about.typ).WorkSheet
+    }
+    if wanted := options.sheet or options.kept("sheet", among=list(shown)):
+        return book.get_sheet_by_name(require_name(wanted, list(shown), "sheet"))
+    sheets = (book.get_sheet_by_name(name) for name, visible in shown.items() if visible)
+    filled = [sheet for sheet in sheets if sheet.height]
+    if not filled:
+        raise ValueError("The table is empty.")
+    # A cover sheet has a line or two, or a single column.
+    filled.sort(key=lambda sheet: sheet.height < 4 or sheet.width < 2)
+    if others := [sheet.name for sheet in filled[1:]]:
+        warn(
+            f"Read the sheet {filled[0].name!r}, and not {listed(others)}. --sheet chooses another."
+        )
+    return filled[0]
 
 
-def _is_filled(sheet: Any) -> bool:
-    return any(cell is not None for row in _rows(sheet) for cell in row)
+def _spread_merged(grid: Grid, sheet: Any) -> None:
+    """A cell merged down a column belongs to each of its rows."""
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in grid[top + 1 : bottom + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
 
 
-def _sheet_rows(path: Path, wanted: str | None) -> list[tuple[Any, ...]]:
+def _apply_what_excel_shows(grid: Grid, path: Path, name: str) -> None:
+    """Leading zeros, hidden rows and formulas, which an .xlsx keeps beside the values."""
     library = require("openpyxl", "An .xlsx file")
     # It warns of styles and charts that it would lose in writing.
     with path.open("rb") as file, decoding(path), warnings.catch_warnings(action="ignore"):
-        unpacked = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-        check_memory(6 * unpacked, f"Reading {path}", "Save a sample of its rows.")
-        book = library.load_workbook(file, read_only=True, data_only=True)
-        filled = {s.title: s for s in book.worksheets if _is_filled(s)}
-        shown = [name for name, sheet in filled.items() if sheet.sheet_state == "visible"]
-        asked = [name for name in filled if wanted and name.casefold() == wanted.casefold()]
-        rows = [row for name in (asked or shown)[:1] for row in _rows(filled[name])]
-    if wanted and not asked:
-        require_name(wanted, list(filled), "sheet with cells")
-    if not wanted and len(shown) > 1:
-        warn(f"Read the sheet {shown[0]!r}, and not {listed(shown[1:])}. --sheet chooses another.")
-    return rows
+        sheet = library.load_workbook(file, read_only=True)[name]
+        head = sheet.iter_rows(max_row=min(len(grid), 20), max_col=len(grid[0]))
+        formats = {(n, cell.number_format) for row in head for n, cell in enumerate(row)}
+        markup = zipfile.ZipFile(file).read(sheet._worksheet_path)
+    for place, zeros in formats:
+        for row in grid if re.fullmatch("000+", zeros or "") else []:
+            if isinstance(row[place], float) and row[place].is_integer():
+                row[place] = f"{row[place]:0{len(zeros)}.0f}"
+    if hidden := _HIDDEN.findall(markup):
+        what = f"{hidden.count(b'row'):,} hidden rows" if b"row" in hidden else "hidden columns"
+        warn(f"The sheet has {what}, which are read too. Delete any that are not wanted.")
+    formulas = _FORMULA.findall(markup)
+    # Programs that write workbooks leave a formula's value empty or at 0.
+    if len(formulas) > 1 and all(value in (b"", b"0") for _, value in formulas):
+        for cell, _ in formulas:
+            row, column = library.utils.coordinate_to_tuple(cell.decode())
+            if row <= len(grid) and column <= len(grid[0]):
+                grid[row - 1][column - 1] = ""
+        warn(
+            f"{len(formulas):,} formulas, from {formulas[0][0].decode()} on, have not been "
+            "computed, so count as empty. Open the workbook in a spreadsheet and save it."
+        )
 
 
-def _as_text(cell: Any, mark: str | None) -> str:
-    if isinstance(cell, float):
-        return repr(cell).replace(".", "," if mark == "comma" else ".")
+def _plain(cell: Any) -> Any:
+    """Workbooks hold every number as a float."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return int(cell)
+    return None if cell == "" else cell
+
+
+def read_grid(path: Path, options: ReadOptions) -> Grid:
+    """The cells from A1 on, with None for the empty ones."""
+    library = require("python_calamine", "A workbook")
+    with path.open("rb") as file, decoding(path):
+        book = library.CalamineWorkbook.from_filelike(file)
+        members = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
+    check_memory(6 * sum(m.file_size for m in members), f"Reading {path}", "Save a sample of it.")
+    try:
+        sheet = _choose_sheet(book, options)
+    except library.CalamineError as error:
+        raise ValueError(f"{path} is not a whole {path.suffix} file ({error}).") from None
+    if not (grid := sheet.to_python(skip_empty_area=False)):
+        raise ValueError(f"The sheet {sheet.name!r} is empty.")
+    _spread_merged(grid, sheet)
+    if any(member.filename == "xl/workbook.xml" for member in members):
+        _apply_what_excel_shows(grid, path, sheet.name)
+    return [list(map(_plain, row)) for row in grid]
+
+
+def _as_text(cell: Any) -> str:
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if cell is None else " ".join(str(cell).splitlines())  # a line stays a sheet's row
+    return "" if cell is None else str(cell)
 
 
-def read_sheet(path: Path, options: ReadOptions) -> tuple[str, str | None]:
-    """The text, and its decimal mark unless numbers typed as text put that in doubt."""
-    rows, text = _sheet_rows(path, options.sheet), io.StringIO()
-    width = max(map(len, rows), default=0)
-    csv.writer(text, delimiter=SEPARATOR, lineterminator="\n").writerows(
-        [_as_text(cell, options.decimal) for cell in row] + [""] * (width - len(row))
-        for row in rows
+def grid_text(grid: Grid) -> str:
+    """A line for each row."""
+    csv.writer(text := io.StringIO(), delimiter=SEPARATOR, lineterminator="\n").writerows(
+        [" ".join(_as_text(cell).splitlines()) for cell in row] for row in grid
     )
-    typed = (cell.strip() for row in rows for cell in row if isinstance(cell, str))
-    in_doubt = any("," in cell and is_number(cell) for cell in typed)
-    return text.getvalue().rstrip("\n"), options.decimal or (None if in_doubt else "point")
+    return text.getvalue().rstrip("\n")
+
+
+def _column(name: str, cells: pd.Series, decimal: str | None) -> Column:
+    if set(map(type, cells.dropna())) <= {int, float}:
+        return TypedColumn(name, cells)
+    typed = [cell.strip() for cell in cells if isinstance(cell, str)]
+    marks = numbers.possible_marks(list(filter(numbers.is_number, typed)))
+    mark = "," if decimal == "comma" or marks == {"comma"} else "."
+
+    def written(cell: Any) -> str:
+        if not isinstance(cell, float):
+            return _as_text(cell)
+        # A fourth place, so that the mark cannot be taken to separate thousands.
+        return re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell)).replace(".", mark)
+
+    return Column(name, cells.map(written))
+
+
+def grid_columns(
+    grid: Grid, options: ReadOptions, expected: Sequence[str]
+) -> tuple[list[Column], Layout, dict[int, pd.Series]]:
+    """The table's columns and layout, and by their place the columns of dates."""
+    filled = [line for line, row in enumerate(grid, 1) if any(cell is not None for cell in row)]
+    head = grid_text(grid[: max(filled[:SAMPLE_LINES], default=0)])
+    layout = find_layout(head, options.header, expected, SEPARATOR)
+    lines = [line for line in filled if line >= layout.sample[0].line]
+    cells = pd.DataFrame([grid[line - 1] for line in lines], lines, dtype=object)
+    named = zip(layout.headings, cells.items(), strict=False)
+    dates = {
+        place: pd.to_datetime(own, errors="coerce")
+        for place, own in cells.items()
+        if pd.api.types.infer_dtype(own) in ("date", "datetime")
+    }
+    return [_column(name, own, options.decimal) for name, (_, own) in named], layout, dates

@@ -28,6 +28,23 @@ class OpenTSNE(BaseEstimator):
 
 
 @dataclass(repr=False, eq=False)
+class NewUMAP(BaseEstimator):
+    """umap-learn 0.6's new pipeline, which finds neighbours with `rinnd` where that suits."""
+
+    n_components: int = 2
+    _: KW_ONLY
+    n_neighbors: int = 15
+    n_jobs: int = -1
+    random_state: int | None = None
+
+    def fit_transform(self, X: Array, y: None = None) -> Array:
+        import rinnd  # noqa: F401  # without it, UMAP would quietly take its slower path
+        import umap
+
+        return umap.UMAP(**self.get_params(), compatibility_layout=False).fit_transform(X)
+
+
+@dataclass(repr=False, eq=False)
 class PaCMAP(BaseEstimator):
     """Y. Wang, H. Huang, C. Rudin and Y. Shaposhnik, JMLR 22, 2021."""
 

@@ -56,9 +56,14 @@ def _download(file: File, url: str, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     # A file for each address, since mirrors may pack the same content differently.
     partial = target.with_name(f"{target.name}.{crc32(url.encode()):08x}.part")
-    fetch(url, partial, target.name)
-    if not is_genuine(partial, file):
+    is_packed = target.suffix == ".gz" or any(d.startswith("gunzipped") for d in file.digests)
+    # What an earlier run left may be an error page, so then a second try starts afresh.
+    for _ in range(2 if partial.exists() else 1):
+        fetch(url, partial, target.name, is_packed)
+        if is_genuine(partial, file):
+            break
         partial.unlink()
+    else:
         raise ValueError("what arrived has the wrong checksum")
     partial.replace(target)
     for abandoned in target.parent.glob(f"{target.name}.*.part"):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ldfa._input.preparation import Preparation
+from ldfa._input.preparation import Choices, Preparation
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.data.wide_pca import principal_components
 from ldfa._types import Array
@@ -41,13 +41,21 @@ def _equal_quotas(labels: Array, spec: Mapping[str, Any], rng: np.random.Generat
     return [Quota(name, per_class, spec.get("train_per_class", per_class)) for name in chosen]
 
 
-def _proportional_quotas(labels: Array, spec: Mapping[str, Any]) -> list[Quota]:
+def _proportional_quotas(
+    labels: Array, spec: Mapping[str, Any], rng: np.random.Generator
+) -> list[Quota]:
     """For users' data: the same share of every class, with each on both sides of any split.
 
     A study's `per_class` and `train_per_class` are upper limits here.
     """
+    names, counts = np.unique(labels, return_counts=True)
+    if 2 * len(names) > spec["max_rows"]:  # a class needs two rows, so only some are drawn
+        chosen = np.sort(rng.permutation(len(names))[: spec["max_rows"] // 2])
+        return [Quota(name, 2, 1 if spec["split"] else 2) for name in names[chosen]]
     share, quotas = min(_DRAWN_SHARE, spec["max_rows"] / len(labels)), []
-    for name, count in zip(*np.unique(labels, return_counts=True), strict=True):
+    while np.maximum(2, (share * counts).astype(int)).sum() > spec["max_rows"]:
+        share *= 0.95
+    for name, count in zip(names, counts, strict=True):
         drawn = max(2, min(int(share * count), spec.get("per_class", count)))
         wanted = spec.get("train_per_class", round(_TRAINING_SHARE * drawn))
         training = min(wanted, drawn - 1) if spec["split"] else drawn
@@ -59,7 +67,7 @@ def draw_rows(labels: Array, spec: Mapping[str, Any], seed: int) -> tuple[Array,
     """The rows drawn, and which of them are for training."""
     rng = np.random.default_rng(seed)
     equal = "classes" in spec
-    quotas = _equal_quotas(labels, spec, rng) if equal else _proportional_quotas(labels, spec)
+    quotas = (_equal_quotas if equal else _proportional_quotas)(labels, spec, rng)
     rows = np.concatenate(
         [rng.choice(np.flatnonzero(labels == q.label), q.drawn, replace=False) for q in quotas]
     )
@@ -104,8 +112,9 @@ def make_draw(
     drawn = _as_features(values[rows])
     if spec.get("square_root"):
         drawn = np.sign(drawn) * np.sqrt(np.abs(drawn))
-    steps = {name: spec.get(name, False) for name in ("impute", "standardize")}
-    preparation = Preparation.fit(drawn[train], n_indicators=n_indicators, **steps)
+    impute = spec.get("impute", False) or bool(np.isnan(drawn).any())  # as fill values leave it
+    choices = Choices(standardize=spec.get("standardize", False))
+    preparation = Preparation.fit(drawn[train], choices, impute, n_indicators)
     return Draw(preparation.apply(drawn), labels[rows], train)
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 import requests
 import tenacity
 from tqdm import tqdm
+from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.util import Retry
 
 TRIES = 5
 FIRST_WAIT = 1.0  # seconds, doubled after each try
@@ -18,17 +20,20 @@ def _may_pass(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         status: int = error.response.status_code
         return status in _TRY_AGAIN or status >= HTTPStatus.INTERNAL_SERVER_ERROR
-    return isinstance(error, requests.RequestException)
+    return isinstance(error, requests.RequestException | HTTPError)
 
 
-def _wait(state: tenacity.RetryCallState) -> float:
+def _wait(state: tenacity.RetryCallState, failures: int) -> float:
     response = getattr(state.outcome and state.outcome.exception(), "response", None)
     asked = "" if response is None else response.headers.get("Retry-After", "")
-    backoff = FIRST_WAIT * 2 ** (state.attempt_number - 1)
-    return min(_LONGEST_WAIT, max(backoff, int(asked) if asked.isdecimal() else 0))
+    try:
+        seconds = Retry().parse_retry_after(asked)  # which may be a date
+    except InvalidHeader:
+        seconds = 0
+    return min(_LONGEST_WAIT, max(FIRST_WAIT * 2 ** (failures - 1), seconds))
 
 
-def _carry_on(url: str, path: Path, title: str) -> None:
+def _carry_on(url: str, path: Path, title: str, is_packed: bool) -> None:
     have = path.stat().st_size if path.exists() else 0
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
     with requests.get(url, headers=headers, stream=True, timeout=(20, 60)) as response:
@@ -43,16 +48,31 @@ def _carry_on(url: str, path: Path, title: str) -> None:
             path.open("ab" if have else "wb") as file,
             tqdm(desc=title, initial=have, total=have + left, file=sys.__stderr__, **look) as bar,
         ):
-            for chunk in response.iter_content(2**16):
+            # Some servers label a .gz file as encoded, though it is the file itself.
+            for chunk in response.raw.stream(2**16, decode_content=not is_packed):
                 bar.update(file.write(chunk))
 
 
-def fetch(url: str, path: Path, title: str) -> None:
-    """Complete the file at `path`, which may hold the beginning from an earlier run."""
+def fetch(url: str, path: Path, title: str, is_packed: bool = False) -> None:
+    """Complete the file at `path`, which may hold the beginning from an earlier run.
+
+    `is_packed` says that the file is itself gzipped. A try that gets further renews the tries.
+    """
+    furthest, failures = 0, 0
+
+    def count(_: tenacity.RetryCallState) -> None:
+        nonlocal furthest, failures
+        size = path.stat().st_size if path.exists() else 0
+        furthest, failures = max(furthest, size), 1 if size > furthest else failures + 1
+
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(_may_pass),
-        stop=tenacity.stop_after_attempt(TRIES),
-        wait=_wait,
+        after=count,
+        stop=lambda _: failures >= TRIES,
+        wait=lambda state: _wait(state, failures),
         reraise=True,
     )
-    retrying(_carry_on, url, path, title)
+    try:
+        retrying(_carry_on, url, path, title, is_packed)
+    except HTTPError as error:
+        raise ConnectionError(error) from None

@@ -23,6 +23,7 @@ METRICS = {
     "NMI": Metric("clusters", "sklearn.metrics.normalized_mutual_info_score"),
     "ARI": Metric("clusters", "sklearn.metrics.adjusted_rand_score"),
     "same class": Metric("labelled map"),
+    "gaps": Metric("labelled map", "ldfa._suite.scoring.scores.gaps"),
     "recovery": Metric("labelled map"),
     "neighbours kept": Metric(),
     "trustworthiness": Metric(),

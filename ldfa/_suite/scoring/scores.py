@@ -3,8 +3,8 @@
 from functools import cache, cached_property
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.metrics import accuracy_score
+from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.metrics import accuracy_score, adjusted_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
 from ldfa._layout.misleading import TAKEN_SHARE, largest_shares
@@ -26,6 +26,12 @@ def recovery(values: Array, truth: Array) -> float:
     values, truth = (part - part.mean(axis=0, dtype=np.float64) for part in (values, truth))
     missed = truth - values @ np.linalg.lstsq(values, truth)[0]
     return float(np.min(1 - missed.var(axis=0) / truth.var(axis=0)))
+
+
+def gaps(values: Array, labels: Array) -> float:
+    """How well the islands that HDBSCAN finds on a map match the classes."""
+    islands = HDBSCAN(max(10, len(values) // 100), copy=True).fit_predict(values)
+    return float(adjusted_mutual_info_score(labels, islands))
 
 
 def _k_means(values: Array, count: int, seed: int) -> Array:

@@ -23,7 +23,7 @@ def scikit_feature_file(name: str, sha256: str) -> File:
     """A file of the scikit-feature collection (Li and others)."""
     urls = (
         f"https://raw.githubusercontent.com/jundongl/scikit-feature/master/skfeature/data/{name}",
-        f"https://jundongl.github.io/scikit-feature/files/datasets/{name}",
+        f"https://jundongl.github.io/scikit-feature/files/datasets/{name.replace('-', '_')}",
     )
     return File(f"more/{name}", urls, (f"sha256:{sha256}",))
 

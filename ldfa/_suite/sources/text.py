@@ -8,13 +8,13 @@ from zlib import crc32
 
 import numpy as np
 
-from ldfa._io.pretrained import REVISIONS, SENTENCE_NETWORK
+from ldfa._io.pretrained import SENTENCE_NETWORK, SentenceNetwork
 from ldfa._suite.sources import File, PixelSource
 from ldfa._suite.sources.archives import members
 from ldfa._suite.sources.more import load_matlab, scikit_feature_file
 from ldfa._types import Array
 
-_PER_TOPIC, _BATCH = 400, 64
+_PER_TOPIC = 400
 # WordNet's topics, by the number of their lexicographer file.
 _NOUN_TOPICS = {
     **{5: "animal", 6: "artifact", 8: "body", 10: "communication", 12: "feeling", 13: "food"},
@@ -46,30 +46,13 @@ def definitions(listing: str, topics: Mapping[int, str]) -> dict[str, list[str]]
     }
 
 
-def _sentence_embeddings(texts: Sequence[str]) -> Array:
-    """The mean of the network's outputs over each text's tokens, at unit length."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    name, revision = SENTENCE_NETWORK, REVISIONS[SENTENCE_NETWORK]
-    tokenise = AutoTokenizer.from_pretrained(name, revision=revision)
-    network = AutoModel.from_pretrained(name, revision=revision, use_safetensors=True).eval()
-    order, parts = np.argsort(list(map(len, texts))), []  # like lengths need little padding
-    for batch in np.array_split(order, -(-len(order) // _BATCH)):
-        tokens = tokenise([texts[i] for i in batch], padding=True, return_tensors="pt")
-        with torch.inference_mode():
-            states = network(**tokens).last_hidden_state * tokens["attention_mask"][..., None]
-        parts.append(torch.nn.functional.normalize(states.sum(dim=1)).numpy())
-    return np.concatenate(parts)[np.argsort(order)]
-
-
 def _load_definitions(
     name: str, topics: Mapping[int, str], paths: Sequence[Path]
 ) -> tuple[Array, Array]:
     listing = next(read() for path, read in members(paths[0]) if path.name == name)
     chosen = definitions(listing.decode(), topics)
     labels, texts = zip(*((topic, t) for topic, own in chosen.items() for t in own), strict=True)
-    return _sentence_embeddings(texts), np.array(labels)
+    return SentenceNetwork(SENTENCE_NETWORK).describe(texts), np.array(labels)
 
 
 _POSTS_FILE = scikit_feature_file(

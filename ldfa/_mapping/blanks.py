@@ -1,0 +1,69 @@
+"""Rows with nothing in them, which would otherwise be every row's nearest neighbours."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
+
+from ldfa._io.readers import Samples
+from ldfa._io.readers.missing import gaps_in
+from ldfa._io.readers.samples import Schema, plural, warn
+from ldfa._types import Array
+
+BLANK_NOVELTY = 100.0
+_MOST_MISSING = 0.75  # of a row's cells
+_FULL_ROW = 10  # cells that are not zero
+_MARGIN = 0.08  # of the map's size
+_BLANK_SCORES = {"novelty": BLANK_NOVELTY, "faithfulness": 0, "vote_share": 0, "cluster": -1}
+
+
+def _filled_cells(values: Any) -> Array:
+    return np.ravel((values != 0).sum(axis=1))
+
+
+def with_rule_for_blanks(samples: Samples, by_direction: bool) -> Samples:
+    """Zeros say nothing where rows are compared `by_direction`, or where real rows are full."""
+    values = samples.values[:: samples.values.shape[0] // 2000 + 1]
+    cells = values.data if sparse.issparse(values) else values
+    measured = np.median(_filled_cells(values)) >= _FULL_ROW and np.unique(cells[:200]).size > 10
+    with np.errstate(all="ignore"):
+        unit_length = np.mean(abs(row_norms(values.astype(float)) - 1) < 1e-3) > 0.5
+    zero_is_blank = bool(by_direction or measured or (unit_length and (cells % 1).any()))
+    schema = replace(samples.schema, sets_blanks_aside=True, zero_is_blank=zero_is_blank)
+    return replace(samples, schema=schema)
+
+
+def blank_rows(samples: Samples, schema: Schema) -> Array:
+    """Those with no known word, only zeros, or hardly a value that isn't filled in."""
+    values = samples.values
+    blank = np.zeros(values.shape[0], bool)
+    if schema.zero_is_blank:
+        blank |= _filled_cells(values) == 0
+    if schema.sets_blanks_aside and schema.missing == "impute":
+        blank |= np.ravel(gaps_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
+    if blank.any():
+        what = "no known word" if schema.text else "only zeros or gaps"
+        warn(
+            f"Set aside {blank.sum():,} {plural('row', blank.sum())} with {what}, beyond the map's "
+            f"lower left corner: {samples.where(np.flatnonzero(blank), 8)}."
+        )
+    return blank
+
+
+def with_blanks(placed: Array, blank: Array, reference: Array) -> Array:
+    """Every row's coordinates, where the `blank` ones lie just outside the `reference` map."""
+    corner = reference.min(axis=0) - _MARGIN * np.ptp(reference, axis=0)
+    coordinates = np.tile(corner, (len(blank), 1))
+    coordinates[~blank] = placed
+    return coordinates
+
+
+def scores_with_blanks(scores: dict[str, Array], blank: Array) -> dict[str, Array]:
+    columns = {}
+    for name, cells in scores.items():
+        nothing = _BLANK_SCORES.get(name, "" if cells.dtype == object else 0)
+        columns[name] = np.full(len(blank), nothing, cells.dtype)
+        columns[name][~blank] = cells
+    return columns

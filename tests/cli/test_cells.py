@@ -1,0 +1,134 @@
+"""Single cells, in the forms in which they are published."""
+
+import gzip
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import io, sparse
+from sklearn.decomposition import PCA
+from sklearn.neighbors import kneighbors_graph
+
+import ldfa
+
+anndata, h5py = map(pytest.importorskip, ("anndata", "h5py"))
+
+RNG = np.random.default_rng(0)
+KINDS = np.arange(320) % 4
+PROFILES = RNG.gamma(0.5, 2, 150) * RNG.lognormal(0, 0.5, (4, 150))
+COUNTS = RNG.poisson(PROFILES[KINDS] * RNG.lognormal(1.5, 0.7, (320, 1)))
+TOTALS = COUNTS.sum(axis=1, keepdims=True)
+LEVELS = np.log1p(COUNTS / TOTALS * np.median(TOTALS))
+GENES = [f"G{number}" for number in range(150)]
+
+
+def cells(values=COUNTS):
+    notes = pd.DataFrame({"kind": KINDS.astype(str)}, [f"c{n}" for n in range(320)])
+    return anndata.AnnData(values, notes, pd.DataFrame(index=GENES))
+
+
+def test_raw_counts_are_normalised_in_cell_files_and_in_a_table_when_asked():
+    Path("run").mkdir()
+    with gzip.open("run/matrix.mtx.gz", "wb") as file:
+        io.mmwrite(file, sparse.coo_matrix(np.r_[COUNTS.T, np.full((1, 320), 9000)]))
+    Path("run/barcodes.tsv").write_text("".join(f"c{n}\n" for n in range(320)))
+    genes = "".join(f"id{gene}\t{gene}\tGene Expression\n" for gene in GENES)
+    Path("run/features.tsv").write_text(genes + "CD3\tCD3\tAntibody Capture\n")
+    expected = ldfa.RLGS().fit_transform(LEVELS)
+    for data, flags in (cells(), {}), ("run", {}), (COUNTS, {"counts": True}):
+        found = ldfa.embed(data, method="rlgs", **flags).coordinates
+        np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_a_map_that_follows_the_totals_says_so():
+    with pytest.warns(ldfa.DataWarning, match="--counts"):
+        assert "each row's total" in ldfa.embed(COUNTS).verdict
+
+
+def test_later_cells_may_lack_a_few_genes_but_not_be_normalised_already():
+    atlas = ldfa.embed(cells(sparse.csr_matrix(COUNTS))[:200], label="kind")
+    with pytest.warns(ldfa.ReadingWarning, match="G0, G1"):
+        later = atlas.transform(
+            cells(sparse.csr_matrix(COUNTS))[200:, 2:], missing="impute", scores=True
+        )
+    assert np.mean(later.table["vote"] == later.table["kind"]) > 0.9
+    with pytest.raises(ValueError, match="fitted on raw counts"):
+        atlas.transform(cells(LEVELS))
+
+
+def test_cells_of_a_type_that_the_atlas_lacks_get_no_vote():
+    atlas = ldfa.embed(cells()[(np.arange(320) < 200) & (KINDS < 3)], label="kind")
+    with pytest.warns(ldfa.NoveltyWarning):
+        later = atlas.transform(cells()[200:], scores=True)
+    unvoted = (later.table["vote"] == "").groupby(KINDS[200:] == 3).mean()
+    assert unvoted[True] > 0.9 > 0.1 > unvoted[False]
+    assert "don't belong" in later.verdict
+
+
+@pytest.mark.parametrize("with_loadings", [True, False])
+def test_components_on_other_axes_are_refused(with_loadings):
+    def reduced(part):
+        pca = PCA(10).fit(part.X)
+        part.obsm["X_pca"] = pca.transform(part.X)
+        part.varm = {"PCs": pca.components_.T} if with_loadings else {}
+        return part
+
+    whole = reduced(cells(LEVELS)[:200].copy())
+    atlas = ldfa.embed(whole, array="X_pca", method="rlgs")
+    np.testing.assert_allclose(atlas.transform(whole[:50]).coordinates, atlas.coordinates[:50])
+    with pytest.raises(ValueError, match="X_pca has its own axes"):
+        atlas.transform(reduced(cells(LEVELS)[200:].copy()))
+
+
+def test_a_graph_may_hold_similarities_and_its_cells_are_matched_by_name():
+    data, distances = cells(), kneighbors_graph(LEVELS, 30, mode="distance")
+    links = distances.copy()
+    links.data = np.exp(-np.square(links.data / links.data.mean()) * 4)
+    data.obsp["distances"], data.obsp["links"] = distances, links
+    order = RNG.permutation(320)
+    for key in data.obsp:
+        made = ldfa.embed(data, array=key, metric="precomputed")
+        assert bool(made._model.schema.top_similarity) == (key == "links")
+        assert ldfa.assess(LEVELS, made.coordinates).trustworthiness > 0.83
+        again = made.transform(data[order].copy())
+        np.testing.assert_array_equal(again.coordinates, made.coordinates[order])
+
+
+def test_a_gene_colours_by_its_symbol_or_from_the_raw_matrix():
+    data = cells(LEVELS)
+    data.raw = data.copy()
+    data = data[:, :20].copy()
+    data.var["feature_name"] = [f"symbol{number}" for number in range(20)]
+    made = ldfa.embed(data, method="rlgs")
+    for name, gene in ("symbol3", 3), ("G100", 100):
+        shades = made.plot(color=name).axes[0].collections[1].get_array()
+        np.testing.assert_allclose(np.sort(shades), np.sort(LEVELS[:, gene]))
+
+
+def test_a_file_converted_from_r_is_written(ldfa_says):
+    data = cells(LEVELS)
+    data.raw = data.copy()
+    data.write_h5ad("in.h5ad")
+    with h5py.File("in.h5ad", "a") as file:
+        del file["raw/var"]
+        file["raw"].create_group("var")["_index"] = np.array(GENES, h5py.string_dtype())
+    ldfa_says("embed in.h5ad -o out.h5ad --method rlgs")
+    assert list(anndata.read_h5ad("out.h5ad").raw.var_names) == GENES
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("output", ["out.h5ad", "out.xlsx"])
+def test_a_full_disk_is_one_line_before_the_fit(output):
+    np.save("in.npy", LEVELS)
+    done = subprocess.run(
+        [sys.executable, "-m", "ldfa", "embed", "in.npy", "-o", output],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.stderr.splitlines()[1:] == [f"ldfa: error: {output}: File too large"]
+    assert [path.name for path in Path().iterdir()] == ["in.npy"]
