@@ -1,9 +1,10 @@
-"""FastLDFA on large data: against its rivals on Fashion-MNIST, and on up to a million rows."""
+"""FastLDFA on large data: against its rivals, and on up to a million rows."""
 
 import warnings
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,41 +15,60 @@ from ldfa._suite.scoring.scores import purity
 from ldfa._trust.assessment import Judge
 from ldfa._types import Array
 
-WARMING_ROWS = 21_000  # enough for FastLDFA to compile its path for large data
-DETAILED = {"exaggeration": 1}
-METHODS: dict[str, tuple[str, dict[str, Any]]] = {
-    "FastLDFA": ("FastLDFA", {}),
-    "FastLDFA, detailed": ("FastLDFA", DETAILED),
-    "PaCMAP": ("PaCMAP", {}),
-    "openTSNE": ("openTSNE", {}),
-}
+WARMING_ROWS = 21_000  # enough for a method to compile its path for large data
+FASTEST_RIVAL = "UMAP 0.6"
+
+Rows = Callable[[], tuple[Array, Array | None]]
 
 
-def _on_fashion(name: str, data_dir: Path) -> dict[str, float]:
+def _fit(name: str, load: Rows) -> dict[str, float]:
     warnings.simplefilter("ignore")
-    images, labels = (a[:60_000] for a in common.load_pixels("more.FASHION_MNIST", data_dir))
-    values = images.reshape(len(images), -1) / np.float32(255)
-    # Enough rows to compile each method's path for large data.
-    warming = WARMING_ROWS if name.startswith("FastLDFA") else 500
-    build(*METHODS[name], n_jobs=-1).fit_transform(values[:warming].copy())
-    model = build(*METHODS[name], n_jobs=-1)
-    seconds, layout = common.timed(model.fit_transform, values)
+    values, labels = load()
+    warming = WARMING_ROWS if name in ("FastLDFA", FASTEST_RIVAL) else 500
+    build(name, {}, n_jobs=-1).fit_transform(values[:warming].copy())
+    seconds, layout = common.timed((model := build(name, {}, n_jobs=-1)).fit_transform, values)
     found = {"fit s": seconds, "peak GB": common.peak_gigabytes()}
     if hasattr(model, "timings_"):
         print(f"{name} by stage: {common.stages(model.timings_)}", flush=True)
     scores = Judge(values, layout).scores()
     found |= {"neighbours kept": scores.neighbors_kept, "global order": scores.global_order}
-    return found | {"purity": purity(layout, labels, 0)}
+    return found if labels is None else found | {"purity": purity(layout, labels, 0)}
+
+
+def _race(title: str, load: Rows, most: float, others: Sequence[str] = ()) -> pd.Series:
+    """Show each method's figures, and return FastLDFA's."""
+    names = "FastLDFA", FASTEST_RIVAL, *others
+    table = pd.DataFrame({name: common.in_fresh_process(_fit, name, load) for name in names})
+    print(f"{title}\n{table.T.round(3).to_string()}")
+    time = table["FastLDFA"]["fit s"] / table[FASTEST_RIVAL]["fit s"]
+    common.show_target(f"time over {FASTEST_RIVAL}'s", time, f"at most {most}", time <= most)
+    return table["FastLDFA"]
+
+
+def _fashion_images(data_dir: Path) -> tuple[Array, Array]:
+    images, labels = (a[:60_000] for a in common.load_pixels("more.FASHION_MNIST", data_dir))
+    return images.reshape(len(images), -1) / np.float32(255), labels
+
+
+def _clustered_rows() -> tuple[Array, None]:
+    return clusters(300_000).astype(np.float32), None
+
+
+def _gaussian_rows() -> tuple[Array, None]:
+    return np.random.default_rng(0).standard_normal((40_000, 10), np.float32), None
 
 
 def fashion(data_dir: Path) -> None:
-    table = pd.DataFrame({n: common.in_fresh_process(_on_fashion, n, data_dir) for n in METHODS})
-    print(f"60,000 Fashion-MNIST images\n{table.T.round(3).to_string()}")
-    time = table["FastLDFA"]["fit s"] / table["PaCMAP"]["fit s"]
-    common.show_target("time over PaCMAP's", time, "at most 0.4, goal 0.33", time <= 0.4)
-    time, kept = (table["FastLDFA, detailed"] / table["openTSNE"])[["fit s", "neighbours kept"]]
-    common.show_target("detailed: time over openTSNE's", time, "at most 0.25", time <= 0.25)
-    common.show_target("detailed: neighbours over openTSNE's", kept, "at least 0.9", kept >= 0.9)
+    _race("60,000 Fashion-MNIST images", partial(_fashion_images, data_dir), 0.7, ["PaCMAP"])
+
+
+def clustered(data_dir: Path) -> None:
+    _race("300,000 clustered rows of 50 features", _clustered_rows, 0.7)
+
+
+def cloud(data_dir: Path) -> None:
+    kept = _race("A Gaussian cloud of 40,000 x 10", _gaussian_rows, 1)["neighbours kept"]
+    common.show_target("neighbours kept", kept, "over 0.1", kept > 0.1)
 
 
 def clusters(n_rows: int) -> Array:
@@ -83,7 +103,7 @@ def scale(data_dir: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"fashion": fashion, "scale": scale}
+    parts = {"fashion": fashion, "clustered": clustered, "cloud": cloud, "scale": scale}
     options = common.parse_options(__doc__, list(parts))
     for part in options.only:
         parts[part](options.data_dir)

@@ -14,6 +14,7 @@ datasets: # Prefixed, since a user's set of the same name would inherit these se
 
 methods: # The tuned settings are the best of config/peers-search.yaml.
   UMAP (default): { estimator: ldfa.baselines.UMAP, colour: "#e377c2" }
+  UMAP 0.6 (default): { like: UMAP 0.6, colour: "#a8327f" }
   openTSNE (default): { like: openTSNE, colour: "#7b4fb0" }
   PaCMAP (default): { like: PaCMAP, colour: "#637939" }
   LocalMAP (default): { like: LocalMAP, colour: "#3182bd" }
@@ -37,9 +38,9 @@ targets:
         held_out: true
         plot: overview
         datasets: [peer_genes, peer_pie, peer_verbs]
-        methods: [FastLDFA, UMAP (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
+        methods: &defaults [FastLDFA, UMAP (default), UMAP 0.6 (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
         additions: [UMAP (tuned), openTSNE (tuned), PaCMAP (tuned), LocalMAP (tuned)]
-        metrics: [purity, neighbours kept, global order, seconds]
+        metrics: [purity, gaps, same class, neighbours kept, global order, seconds]
       aside_photos: { <<: *aside, datasets: [birds, dogs], features: pretrained }
       aside_shapes: { <<: *aside, datasets: [peer_roll], metrics: &unlabelled [neighbours kept, global order, seconds] }
       tuning: &tuning
@@ -57,15 +58,15 @@ targets:
     on_request: true
     skips_missing: true
     max_repeats: 1
-    columns: 5
+    columns: 6
     studies:
       main:
         plot: maps
         datasets: [peer_fashion, peer_cells, peer_verbs]
-        methods: [FastLDFA, UMAP (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
+        methods: *defaults
         metrics: [purity, neighbours kept]
       shapes:
         plot: maps
         datasets: [peer_roll]
-        methods: [FastLDFA, UMAP (default), openTSNE (default), PaCMAP (default), LocalMAP (default)]
+        methods: *defaults
         metrics: [neighbours kept]

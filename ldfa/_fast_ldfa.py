@@ -13,9 +13,11 @@ from ldfa._compute.stopwatch import Stopwatch
 from ldfa._compute.threads import library_threads
 from ldfa._input import parameters as checks
 from ldfa._input.data import METRICS, unit_rows
-from ldfa._layout import forces, long_range
+from ldfa._layout.forces import descending
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours, settle
+from ldfa._layout.stages import Stages
 from ldfa._neighbours import precomputed
+from ldfa._neighbours.clumps import links_from_clumps
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.projection import Projection
 from ldfa._neighbours.space import DistanceSpace, FeatureSpace, space_from_fields
@@ -25,11 +27,12 @@ from ldfa._types import Array, Seed
 
 
 class Graph(NamedTuple):
-    """What the layout is made from, whether features or distances were given."""
+    """What the layout is made from. Its samples are in an order that keeps neighbours close."""
 
-    attraction: sparse.csr_array  # between the distinct samples
+    attraction: sparse.csr_array
+    found: Neighbours  # each sample's nearest others
     points: Array  # whose long distances the layout follows
-    order: Array  # of the samples, in which neighbours are close together
+    order: Array  # which of the distinct rows each sample is
     first: Array  # as `distinct_rows` gives them
     inverse: Array
     seed: int
@@ -53,11 +56,11 @@ class FastLDFA(Storable, SampleEmbedder):
         With "precomputed", X holds distances: a square matrix, or a sparse graph of each row's
         nearest. ``transform`` then takes the distances from new rows to the training rows.
     init : "auto" or array of shape (n_samples, n_components), default="auto"
-        Where the layout starts, which sets its broad arrangement. "auto" is principal components,
-        whose long distances the map then also follows.
+        Where the layout starts. An earlier map of much the same rows is kept, and only its detail
+        is sorted anew. "auto" is principal components, whose long distances the map also follows.
     exaggeration : float or "auto", default="auto"
         Attraction over repulsion. More gives tighter clusters, less keeps more detail within
-        them. "auto" is 1.4 for some hundreds of samples, 1 for a few dozen and 2.6 for 70,000.
+        them. "auto" is 2, and falls to 1 for a few dozen samples or for data with no gaps.
     n_jobs : int or None, default=-1
         Threads; -1 is all cores.
     random_state : int, RandomState or None, default=None
@@ -118,7 +121,8 @@ class FastLDFA(Storable, SampleEmbedder):
         else:
             graph = self._graph_of_features(values, watch)
         watch.lap("graph")
-        self._coordinates = self._lay_out(graph, None if start is None else start[graph.first])
+        layout = self._lay_out(graph, None if start is None else start[graph.first[graph.order]])
+        self._coordinates = layout[np.argsort(graph.order)]
         watch.lap("layout")
         self.timings_ = watch.seconds
         return self._fitted(self._coordinates[graph.inverse])
@@ -139,7 +143,7 @@ class FastLDFA(Storable, SampleEmbedder):
                 f"init must have a row for each row of X and a column for each of n_components: "
                 f"shape {wanted}, not {start.shape}."
             )
-        return start - start.mean(axis=0)
+        return start
 
     def _count_neighbours(self, n_samples: int) -> int:
         self._require_rows(n_samples)
@@ -158,43 +162,40 @@ class FastLDFA(Storable, SampleEmbedder):
         index = space.index.approximate_if_large(seed, self.n_jobs)
         self._space = replace(space, index=index, cosine=cosine)
         distinct = values if len(first) == values.shape[0] else values[first]
-        indices, nearest = neighbours_twice(distinct, projection, index, count, self.n_jobs)
+        found, nearest = neighbours_twice(distinct, projection, index, count, self.n_jobs)
         watch.lap("neighbours")
 
-        pulls = self._attraction(index.points, indices, nearest)
-        return Graph(pulls, index.points, index.local_order(), first, inverse, seed)
+        # Renumbered, a sample's neighbours lie close to it in memory.
+        order, others = index.local_order(), Neighbours(*(table[:, 1:] for table in found))
+        points, others, nearest = (
+            index.points[order],
+            others.renumbered(order),
+            nearest.renumbered(order),
+        )
+        clumps = links_from_clumps(points, others, self.n_jobs)
+        pulls = attraction.with_links(self._attraction(points, others, nearest), clumps)
+        return Graph(pulls, others, points, order, first, inverse, seed)
 
-    def _attraction(self, samples: Array, indices: Array, nearest: Neighbours) -> sparse.csr_array:
-        return attraction.from_features(samples, indices, nearest, self.n_jobs)
+    def _attraction(
+        self, samples: Array, found: Neighbours, nearest: Neighbours
+    ) -> sparse.csr_array:
+        return attraction.from_features(samples, found, nearest, self.n_jobs)
 
     def _graph_of_distances(self, values: Any) -> Graph:
         space, distances, found = DistanceSpace.build(values, self._count_neighbours)
         self._space, first, inverse = space, space.first, space.inverse
         seed = checks.draw_seed(self.random_state)
         points, order = precomputed.pivot_points(distances, seed), np.arange(len(first))
-        return Graph(attraction.from_distances(found), points, order, first, inverse, seed)
+        pulls = attraction.with_links(attraction.from_distances(found, self.n_jobs), None)
+        return Graph(pulls, found, points, order, first, inverse, seed)
 
     def _lay_out(self, graph: Graph, start: Array | None) -> Array:
-        automatic, order = self.exaggeration == "auto", graph.order
-        exaggeration = (
-            forces.automatic_exaggeration(len(order)) if automatic else float(self.exaggeration)
-        )
-        if start is None:
-            axes = max(long_range.AXES, self.n_components)
-            guide = forces.principal_scores(graph.points, axes)[order]
-            start = guide[:, : self.n_components]
-        else:
-            guide, start = None, start[order]
-        layout = forces.optimise_layout(
-            graph.attraction[order][:, order],
-            forces.small_start(start, self.n_components, graph.seed),
-            guide,
-            exaggeration,
-            graph.seed,
-            self.n_jobs,
-            self.verbose,
-        )
-        return layout[np.argsort(order)]
+        asked = None if self.exaggeration == "auto" else float(self.exaggeration)
+        with descending(graph.seed, self.n_jobs, self.verbose) as descent:
+            stages = Stages(
+                graph.attraction, graph.found, graph.points, descent, self.n_components, asked
+            )
+            return stages.lay_out() if start is None else stages.lay_out_from(start)
 
     def _settle(self, rows: Array, found: Neighbours) -> Array:
         if isinstance(self._space, DistanceSpace):

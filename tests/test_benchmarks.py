@@ -3,7 +3,9 @@
 import importlib
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from sklearn.datasets import load_digits
 
 pytestmark = pytest.mark.slow
 
@@ -29,3 +31,19 @@ def test_the_reading_of_tables(benchmark, monkeypatch, capsys):
     monkeypatch.setattr(reading := benchmark("reading"), "ROWS", 50)
     reading.main()
     assert capsys.readouterr().out.count("time over pandas'") == 3
+
+
+def test_the_race(benchmark):
+    rows = load_digits(return_X_y=True)
+    assert benchmark("large")._fit("FastLDFA", lambda: rows)["purity"] > 0.8
+
+
+def test_wins_and_losses_are_counted_against_the_best_rival(benchmark, capsys):
+    rivals = benchmark("rivals")
+    places = pd.MultiIndex.from_product(
+        [["FastLDFA", *rivals.RIVALS], list("abc")], names=["method", "set"]
+    )
+    table = pd.DataFrame(0.5, places, rivals.METRICS)
+    table.loc["PaCMAP", "purity"] = [0.9, 0.4, 0.501]
+    rivals.show(table)
+    assert "against PaCMAP: 1 wins, 1 losses" in capsys.readouterr().out

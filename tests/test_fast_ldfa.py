@@ -6,7 +6,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.neighbors import KNeighborsClassifier
 
 from ldfa import FastLDFA, assess, load, save
-from ldfa._layout import long_range, repellers
+from ldfa._layout import repellers, stages
 from ldfa._neighbours import index, projection, unprojected
 from ldfa._suite.controls.fast import ConvexWeights
 from ldfa._suite.scoring.scores import purity
@@ -40,7 +40,7 @@ def test_separate_clusters_lie_in_the_datas_order(monkeypatch):
     centres = 30 * rng.normal(size=(25, 4)) * [3, 1, 0.5, 0.5]
     points = np.repeat(centres, 25, axis=0) + rng.normal(size=(625, 4))
     with_springs = assess(points, FastLDFA(random_state=0).fit_transform(points)).global_order
-    monkeypatch.setattr(long_range, "STRENGTH", 0)
+    monkeypatch.setattr(stages, "SPRINGS", (0, 0))
     without = assess(points, FastLDFA(random_state=0).fit_transform(points)).global_order
     assert with_springs > max(0.8, without + 0.03)
 

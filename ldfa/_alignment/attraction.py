@@ -3,15 +3,19 @@
 import numpy as np
 from scipy import sparse
 
+from ldfa._compute.kernels import reordering_kernel
+from ldfa._compute.threads import for_each_chunk
 from ldfa._neighbours.convex_weights import convex_weights
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._neighbours.perplexity import perplexity_weights
 from ldfa._types import Array
 
-EVEN_SHARE = 0.15
-NEAREST_SHARE = 0.5
-MUTUAL_SHARE = 0.8
+EVEN_SHARE = 0.35
+NEAREST_SHARE = 0.5  # of the rest
+MUTUAL_SHARE, EVEN_MUTUAL_SHARE = 0.8, 0.2
+CLUMP_SHARE = 0.5
+_FLATNESS = 5  # added to a neighbour's rank
 RIDGE = 0.25
 PERPLEXITY_SHARE = 0.25  # of the neighbours, where distances are all that is given
 NEAREST_PERPLEXITY_SHARE = 0.8
@@ -21,29 +25,90 @@ def unit_rows_on_average(graph: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(graph * (graph.shape[0] / graph.sum()))
 
 
-def favouring_mutual(neighbours: Array, weights: Array) -> sparse.csr_array:
-    """The symmetric graph of these weights, strongest where a pair choose each other."""
-    chosen = neighbour_matrix(neighbours.astype(np.int32), weights.astype(np.float32))
-    chosen.eliminate_zeros()
-    either, both = (chosen + chosen.T) / 2, chosen.multiply(chosen.T).sqrt()
-    return unit_rows_on_average((1 - MUTUAL_SHARE) * either + MUTUAL_SHARE * both)
+@reordering_kernel
+def _both_ways(neighbours: Array, weights: Array, first: int, mutual: float, out: Array) -> None:
+    """For the rows from `first` on, half of each link's symmetric weight, before it is mirrored."""
+    for row in range(len(out)):
+        i = first + row
+        for place in range(neighbours.shape[1]):
+            j, own, back = neighbours[i, place], weights[i, place], np.float32(0)
+            for other in range(neighbours.shape[1]):
+                back += weights[j, other] * (neighbours[j, other] == i)
+            out[row, place] = ((1 - mutual) * own + mutual * np.sqrt(own * back)) / 2
 
 
-def by_rebuilding(samples: Array, indices: Array, n_jobs: int | None) -> sparse.csr_array:
-    """The graph of the weights that rebuild each sample. `indices` begin with the sample itself."""
-    neighbours = np.ascontiguousarray(indices[:, 1:])
-    return favouring_mutual(neighbours, convex_weights(samples, samples, neighbours, RIDGE, n_jobs))
+def _halves(
+    neighbours: Array, weights: Array, mutual: float, share: float, n_jobs: int | None
+) -> Array:
+    """Weights, strongest where a pair choose each other, whose mirrored rows sum to `share`."""
+    neighbours, weights = (
+        np.ascontiguousarray(neighbours, np.int32),
+        np.ascontiguousarray(weights, np.float32),
+    )
+    out = np.empty_like(weights)
+
+    def mix(part: slice) -> None:
+        _both_ways(neighbours, weights, part.start, mutual, out[part])
+
+    for_each_chunk(mix, len(out), 8192, n_jobs)
+    return out * np.float32(share * len(out) / (2 * out.sum(dtype=np.float64)))
+
+
+def _even_share(n_samples: int) -> float:
+    """Among few samples, most neighbours are of other classes."""
+    return float(np.interp(n_samples, (500, 1500), (0.01, EVEN_SHARE)))
+
+
+def _even(found: Neighbours, n_jobs: int | None) -> Array:
+    """Some weight on every neighbour, so that a sheet or a cloud has no knots."""
+    weights = np.isfinite(found.squared_distances) / (np.arange(found.indices.shape[1]) + _FLATNESS)
+    return _halves(found.indices, weights, EVEN_MUTUAL_SHARE, _even_share(len(weights)), n_jobs)
+
+
+def _one_way(neighbours: Array, halves: Array) -> sparse.csr_array:
+    return neighbour_matrix(neighbours.astype(np.int32), halves)
+
+
+def _mirrored(chosen: sparse.csr_array) -> sparse.csr_array:
+    return sparse.csr_array(chosen + chosen.T)
+
+
+def _rebuilding(samples: Array, found: Neighbours, share: float, n_jobs: int | None) -> Array:
+    weights = convex_weights(samples, samples, found.indices, RIDGE, n_jobs)
+    return _halves(found.indices, weights, MUTUAL_SHARE, share, n_jobs)
+
+
+def by_rebuilding(samples: Array, found: Neighbours, n_jobs: int | None) -> sparse.csr_array:
+    """The graph of the weights that rebuild each sample from its nearest others."""
+    return _mirrored(_one_way(found.indices, _rebuilding(samples, found, 1, n_jobs)))
 
 
 def from_features(
-    samples: Array, indices: Array, nearest: Neighbours, n_jobs: int | None
+    samples: Array, found: Neighbours, nearest: Neighbours, n_jobs: int | None
 ) -> sparse.csr_array:
-    """How strongly each pair attracts: symmetric, with rows that sum to one on average."""
-    rebuilding = by_rebuilding(samples, indices, n_jobs)
-    perplexity = NEAREST_PERPLEXITY_SHARE * nearest.indices.shape[1]
-    weights = perplexity_weights(np.ascontiguousarray(nearest.squared_distances), perplexity)
-    by_distance = favouring_mutual(nearest.indices, weights)
-    return (1 - NEAREST_SHARE) * rebuilding + NEAREST_SHARE * by_distance
+    """How strongly each pair attracts: symmetric, with rows that sum to one on average.
+
+    `found` are each sample's nearest others on the axes, and `nearest` those on all features.
+    """
+    sharp, count = 1 - _even_share(len(samples)), nearest.indices.shape[1]
+    on_axes = _even(found, n_jobs) + _rebuilding(
+        samples, found, sharp * (1 - NEAREST_SHARE), n_jobs
+    )
+    weights = _gaussian(nearest.squared_distances, NEAREST_PERPLEXITY_SHARE * count, n_jobs)
+    by_distance = _halves(nearest.indices, weights, MUTUAL_SHARE, sharp * NEAREST_SHARE, n_jobs)
+    return _mirrored(_one_way(found.indices, on_axes) + _one_way(nearest.indices, by_distance))
+
+
+def _gaussian(squared_distances: Array, perplexity: float, n_jobs: int | None) -> Array:
+    weights = np.empty(squared_distances.shape)
+
+    def weigh(part: slice) -> None:
+        weights[part] = perplexity_weights(
+            np.ascontiguousarray(squared_distances[part]), perplexity, 10
+        )
+
+    for_each_chunk(weigh, len(weights), 4096, n_jobs)
+    return weights
 
 
 def distance_weights(found: Neighbours) -> Array:
@@ -54,8 +119,19 @@ def distance_weights(found: Neighbours) -> Array:
     return known * perplexity_weights(padded, max(2.0, PERPLEXITY_SHARE * known.shape[1]))
 
 
-def from_distances(found: Neighbours) -> sparse.csr_array:
+def from_distances(found: Neighbours, n_jobs: int | None) -> sparse.csr_array:
     """As `from_features`, for samples that have no features to be rebuilt from."""
-    sharp = favouring_mutual(found.indices, distance_weights(found))
-    even = neighbour_matrix(found.indices, np.isfinite(found.squared_distances) * 1.0)
-    return (1 - EVEN_SHARE) * sharp + EVEN_SHARE * unit_rows_on_average(even + even.T)
+    share = 1 - _even_share(len(found.indices))
+    sharp = _halves(found.indices, distance_weights(found), MUTUAL_SHARE, share, n_jobs)
+    return _mirrored(_one_way(found.indices, sharp + _even(found, n_jobs)))
+
+
+def with_links(graph: sparse.csr_array, links: sparse.csr_array | None) -> sparse.csr_array:
+    """The graph with the `links` of near copies, in the form that the layout takes."""
+    graph = (
+        graph if links is None else unit_rows_on_average(graph + CLUMP_SHARE * (links + links.T))
+    )
+    indices, starts = graph.indices.astype(np.int32, copy=False), graph.indptr.astype(np.int32)
+    return sparse.csr_array(
+        (graph.data.astype(np.float32, copy=False), indices, starts), graph.shape
+    )

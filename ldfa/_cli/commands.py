@@ -21,6 +21,9 @@ def _say_written(flags: Namespace) -> None:
 
 
 def embed(flags: Namespace) -> None:
+    from ldfa._io.maps.outputs import refuse_overwriting
+
+    refuse_overwriting([flags.output, flags.plot], [flags.init])
     ldfa.embed(flags.input, **keywords(flags), out_of_sample=flags.save is not None)
     _say_written(flags)
 

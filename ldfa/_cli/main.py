@@ -135,6 +135,13 @@ def build_parser() -> argparse.ArgumentParser:
     )
     embed.add_argument("--save", metavar="MODEL", type=Path, help="keep the model for `transform`")
     embed.add_argument("--neighbors", type=_whole_number(2), metavar="N", help="of each sample")
+    embed.add_argument(
+        "--exaggeration",
+        type=float,
+        metavar="X",
+        help="more gives tighter clusters (default: 2, or 1 where there are no gaps)",
+    )
+    embed.add_argument("--init", metavar="MODEL", type=Path, help="stay close to this earlier map")
     _add_input(embed, fitting=True)
 
     transform = command("transform", "Place new rows on a saved model's map.")

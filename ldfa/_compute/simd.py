@@ -146,6 +146,27 @@ def clip(typing: Any, values: Any, low: Any, high: Any) -> Any:
 
 
 @intrinsic
+def lanes_within(typing: Any, values: Any, limit: Any) -> Any:
+    """An integer with a bit set for each lane that is at most `limit`."""
+
+    def emit(builder: Any, values: Any, limit: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<=", values, limit), ir.IntType(LANES))
+        return builder.zext(bits, ir.IntType(64))
+
+    return _operation(emit, types.int64)(values, limit)
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), emit
+
+
+@intrinsic
 def low_bits_as_exponent(typing: Any, values: Any) -> Any:
     """The float whose exponent field is the low bits of `values`."""
 

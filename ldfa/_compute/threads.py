@@ -89,7 +89,7 @@ def library_threads(n_jobs: int | None) -> Iterator[None]:
         yield
 
 
-def progress_bar(total: int, title: str | None) -> Any:
+def progress_bar(total: int | None, title: str | None) -> Any:
     """A bar on standard error, or a silent one if there is no title."""
     return tqdm(total=total, desc=title, disable=title is None, leave=False)
 

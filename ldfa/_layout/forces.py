@@ -1,6 +1,10 @@
 """The layout: the graph attracts, and all points repel one another with a heavy tail."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -8,13 +12,10 @@ from scipy import sparse
 from ldfa._compute.kernels import inner_kernel, kernel, reordering_kernel
 from ldfa._compute.threads import library_threads, progress_bar, thread_count
 from ldfa._layout.eigenvectors import fix_signs
-from ldfa._layout.long_range import LongSprings
+from ldfa._layout.long_range import Anchors, LongSprings
 from ldfa._layout.repellers import choose_repeller
 from ldfa._types import Array
 
-N_STEPS = 500
-EARLY_SHARE = 0.3  # of the steps, in which stronger attraction finds the broad arrangement
-EARLY_EXAGGERATION = 12.0
 MOMENTUM = 0.9
 LEAST_SPREAD = 0.01
 
@@ -80,13 +81,10 @@ def _move(
             layout[i, axis] += velocity[i, axis]
 
 
-def automatic_exaggeration(n_points: int) -> float:
-    """More attraction for many points, which would fill the gaps, and less for a few dozen."""
-    return float(np.interp(n_points, (30, 130), (1, 1.4))) * max(1, n_points / 1000) ** 0.15
-
-
 def _keep_from_collapsing(layout: Array, velocity: Array) -> None:
     """Recentre and regrow a layout that has shrunk, before float32 loses its arrangement."""
+    if np.ptp(layout[:: len(layout) // 100 + 1], axis=0).max() > 1:
+        return
     layout -= layout.mean(axis=0, dtype=np.float64)
     growth = max(1.0, LEAST_SPREAD / (float(layout.std()) + 1e-30))
     layout *= growth
@@ -100,63 +98,57 @@ def principal_scores(points: Array, count: int) -> Array:
     return centred @ fix_signs(np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count])
 
 
-def small_start(scores: Array, n_components: int, seed: int) -> Array:
-    """Centred coordinates, shrunk for the forces to rearrange. Noise fills any missing axes."""
-    start = np.random.default_rng(seed).normal(0, 1e-3, (len(scores), n_components))
-    widest = max(axis.std() for axis in scores.T)
-    start[:, : scores.shape[1]] += scores * (0.1 / (widest or 1))
-    return start
+@dataclass(frozen=True)
+class Descent:
+    """Steps down the cost of a layout, on the threads of `pool`."""
+
+    seed: int
+    pool: ThreadPoolExecutor | None
+    bar: Any
+
+    def run(
+        self,
+        graph: sparse.csr_array,
+        start: Array,
+        exaggerations: Array,
+        springs: LongSprings | Anchors | None = None,
+        settle: bool = False,
+    ) -> Array:
+        """Take a step at each of `exaggerations`. To `settle`, the last ones shrink.
+
+        `graph` is symmetric, in single precision, with rows of mean sum one.
+        """
+        n_points, layout = len(start), np.array(start, np.float32, order="C")
+        velocity, pulls, pushes = np.zeros((3, *layout.shape), np.float32)
+        stiffness, edges = np.empty(n_points, np.float32), (graph.indptr, graph.indices, graph.data)
+        repeller = choose_repeller(layout, self.seed)
+
+        def forces(rows: slice) -> float:
+            attract(layout, *edges, rows.start, pulls[rows], stiffness[rows])
+            if springs:
+                springs.pull(layout, rows, pulls)
+            return repeller.push(rows, pushes)
+
+        each = self.pool.map if self.pool and len(repeller.tasks) > 1 else map
+        for step, strength in enumerate(exaggerations):
+            rate = min(1, 2.5 * (1 - step / len(exaggerations))) if settle else 1
+            if springs:
+                springs.prepare(layout)
+            repeller.prepare(step, settling=rate < 0.7 and isinstance(springs, Anchors))
+            total = sum(each(forces, repeller.tasks))
+            balance = n_points / max(strength * total, n_points / repeller.strongest)
+            _move(layout, velocity, pulls, pushes, stiffness, float(balance), float(rate))
+            if step % 10 == 0:
+                _keep_from_collapsing(layout, velocity)
+            self.bar.update()
+        return layout - layout.mean(axis=0, dtype=np.float64)
 
 
-def _schedule(step: int, exaggeration: float) -> tuple[float, float]:
-    """The exaggeration and the step size. The last steps shrink, to settle the sampling noise."""
-    progress = step / N_STEPS
-    eased = np.clip(2 * progress / EARLY_SHARE - 1, 0, 1)
-    return EARLY_EXAGGERATION ** (1 - eased) * exaggeration**eased, min(1, 2.5 * (1 - progress))
-
-
-def optimise_layout(
-    graph: sparse.csr_array,
-    start: Array,
-    guide: Array | None,
-    exaggeration: float,
-    seed: int,
-    n_jobs: int | None,
-    verbose: bool,
-) -> Array:
-    """Move `start` to where the forces balance.
-
-    `graph` is symmetric, with rows of mean sum one. Long distances follow those in `guide`.
-    """
-    n_points, graph = len(start), sparse.csr_array(graph, dtype=np.float32)
-    layout = np.array(start, np.float32, order="C")
-    velocity, pulls, pushes = np.zeros((3, *layout.shape), np.float32)
-    stiffness, edges = np.empty(n_points, np.float32), (graph.indptr, graph.indices, graph.data)
-    repeller, springs = choose_repeller(layout, seed), None
-
-    def forces(rows: slice) -> float:
-        attract(layout, *edges, rows.start, pulls[rows], stiffness[rows])
-        if springs:
-            springs.pull(rows, pulls)
-        return repeller.push(rows, pushes)
-
+@contextmanager
+def descending(seed: int, n_jobs: int | None, verbose: bool) -> Iterator[Descent]:
     with (
         library_threads(1),
         ThreadPoolExecutor(thread_count(n_jobs)) as pool,
-        progress_bar(N_STEPS, "Laying out" if verbose else None) as bar,
+        progress_bar(None, "Laying out" if verbose else None) as bar,
     ):
-        each = pool.map if len(repeller.tasks) > 1 and thread_count(n_jobs) > 1 else map
-        for step in range(N_STEPS):
-            # Any earlier, the springs would hold apart the pieces of a cluster.
-            if guide is not None and step >= EARLY_SHARE * N_STEPS:
-                springs = springs or LongSprings(layout, guide, seed)
-                springs.prepare()
-            strength, rate = _schedule(step, exaggeration)
-            repeller.prepare(step, settling=rate < 0.7)
-            total = sum(each(forces, repeller.tasks))
-            balance = n_points / max(strength * total, n_points / repeller.strongest)
-            _move(layout, velocity, pulls, pushes, stiffness, balance, rate)
-            if step % 10 == 0:
-                _keep_from_collapsing(layout, velocity)
-            bar.update()
-    return layout - layout.mean(axis=0, dtype=np.float64)
+        yield Descent(seed, pool if thread_count(n_jobs) > 1 else None, bar)

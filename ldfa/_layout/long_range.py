@@ -1,11 +1,10 @@
-"""Weak springs between distant points, which put the clusters in the data's own order."""
+"""Weak springs: between distant points, to put clusters in order, or to where each point began."""
 
 import numpy as np
 
 from ldfa._compute.kernels import reordering_kernel
 from ldfa._types import Array
 
-STRENGTH = 0.15
 AXES = 12  # of the principal components, which carry the long distances
 _SAMPLED_PAIRS = 2000
 _STEPS_A_MEASUREMENT = 10
@@ -35,25 +34,40 @@ class LongSprings:
     distances. So the springs reorder the map without stretching it.
     """
 
-    def __init__(self, layout: Array, guide: Array, seed: int) -> None:
-        self._layout, self._guide = layout, np.ascontiguousarray(guide, np.float32)
+    def __init__(self, guide: Array, strength: float, seed: int) -> None:
+        self._strength = strength
+        self._guide = np.ascontiguousarray(guide, np.float32)
         self._rng = np.random.default_rng(seed)
-        first = self._rng.integers(len(layout), size=_SAMPLED_PAIRS)
-        self._pairs = first, (first + self._rng.integers(1, len(layout), len(first))) % len(layout)
+        first = self._rng.integers(len(guide), size=_SAMPLED_PAIRS)
+        self._pairs = first, (first + self._rng.integers(1, len(guide), len(first))) % len(guide)
         self._apart, self._steps = self._lengths(self._guide), 0
 
     def _lengths(self, points: Array) -> Array:
         return np.linalg.norm(points[self._pairs[0]] - points[self._pairs[1]], axis=1)
 
-    def prepare(self) -> None:
+    def prepare(self, layout: Array) -> None:
         if self._steps % _STEPS_A_MEASUREMENT == 0:
-            lengths, apart = self._lengths(self._layout), self._apart
+            lengths, apart = self._lengths(layout), self._apart
             # Points that are all equally far apart have no order to keep.
             slope = lengths.std() / (apart.std() + 1e-3 * apart.mean() + 1e-30)
-            stiffness = 2 * STRENGTH / (1 + np.square(lengths).mean())
+            stiffness = 2 * self._strength / (1 + np.square(lengths).mean())
             self._line = np.array([slope, lengths.mean() - slope * apart.mean(), stiffness], "f4")
-        self._shift, self._steps = int(self._rng.integers(1, len(self._layout))), self._steps + 1
+        self._shift, self._steps = int(self._rng.integers(1, len(layout))), self._steps + 1
 
-    def pull(self, rows: slice, pulls: Array) -> None:
+    def pull(self, layout: Array, rows: slice, pulls: Array) -> None:
         span = np.array([rows.start, rows.stop])
-        _pull(self._layout, self._guide, self._shift, self._line, span, pulls)
+        _pull(layout, self._guide, self._shift, self._line, span, pulls)
+
+
+class Anchors:
+    """A spring from every point to where it began."""
+
+    def __init__(self, start: Array, stiffness: float) -> None:
+        self._start = np.asarray(start - start.mean(axis=0), np.float32)
+        self._stiffness = np.float32(stiffness)
+
+    def prepare(self, layout: Array) -> None:
+        pass
+
+    def pull(self, layout: Array, rows: slice, pulls: Array) -> None:
+        pulls[rows] += self._stiffness * (self._start[rows] - layout[rows])

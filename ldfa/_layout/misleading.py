@@ -6,7 +6,7 @@ import numpy as np
 
 from ldfa._neighbours.index import random_ranks
 from ldfa._neighbours.novelty import SAMPLED_ROWS, mean_distances
-from ldfa._neighbours.space import Space
+from ldfa._neighbours.space import Space, distinct_rows
 from ldfa._types import Array
 from ldfa._warnings import MapWarning, NoveltyWarning
 
@@ -22,7 +22,7 @@ def largest_shares(coordinates: Array) -> tuple[Array, Array]:
 
 def warn_of_taken_axes(coordinates: Array, remedy: str = "") -> None:
     """Warn if one row holds much of an axis. Copies of a row count once."""
-    distinct, rows = np.unique(coordinates, axis=0, return_index=True)
+    distinct = coordinates[rows := distinct_rows(coordinates)[0]]
     shares, holders = largest_shares(distinct)
     # Among a few dozen rows, one holds a quarter by chance.
     taken = shares > np.clip(16 / len(distinct), TAKEN_SHARE, 0.9)

@@ -11,8 +11,8 @@ ALL_PAIRS_LIMIT = 3000  # points, up to which all pairs repel
 ALL_PAIRS_LIMIT_IN_THE_PLANE = 800
 GROUP = 512
 _ROWS_A_TASK = 8192
-_COARSE_OPENING, _FINE_OPENING = 0.8, 0.5
-_STEPS_A_TREE = 12  # its nodes follow their points in between, and only grow less compact
+_COARSE_OPENING, _FINE_OPENING = 0.8, 0.6
+_STEPS_A_TREE = 20  # its nodes follow their points in between, and only grow less compact
 _SPARE_WIDE_LEAVES = 512  # so many cost less than a new tree
 
 

@@ -1,6 +1,7 @@
 """`embed`: from a user's data to a judged map."""
 
-from dataclasses import fields
+import warnings
+from dataclasses import fields, replace
 from typing import Any
 
 from ldfa._fast_ldfa import FastLDFA
@@ -10,7 +11,7 @@ from ldfa._input.preparation import Choices
 from ldfa._io.files import PathLike
 from ldfa._io.maps.outputs import staged_map
 from ldfa._io.maps.tables import check_writable
-from ldfa._io.readers import ReadOptions, path_of
+from ldfa._io.readers import ReadOptions, Samples, path_of, read_samples
 from ldfa._ldfa import LDFA
 from ldfa._mapping import blanks, drawing, judging, labels
 from ldfa._mapping.map import Map
@@ -18,12 +19,23 @@ from ldfa._mapping.model import Model
 from ldfa._mapping.options import fit_preparation, log, read_input, settle_choices
 from ldfa._mapping.reporting import report_rows
 from ldfa._rlgs import RLGS
+from ldfa._types import Array
 
 
-def _estimator(method: str, dims: int, neighbors: int | None, metric: str, **settings: Any) -> Any:
+def _estimator(
+    method: str,
+    dims: int,
+    neighbors: int | None,
+    metric: str,
+    exaggeration: float | None,
+    **settings: Any,
+) -> Any:
     check_choice(method, "method", ("fast", "ldfa", "rlgs"))
     if method != "fast" and metric != "euclidean":
         raise ValueError(f"--metric {metric} needs FastLDFA: leave out --method.")
+    if method != "fast" and exaggeration:
+        raise ValueError("--exaggeration is for FastLDFA: leave out --method.")
+    settings |= {"exaggeration": exaggeration} if exaggeration is not None else {}
     if method == "rlgs":
         if neighbors:
             raise ValueError("RLGS has no neighbour count: leave out --neighbors.")
@@ -43,6 +55,32 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
         raise ValueError("--graph is for --metric precomputed.")
 
 
+def _earlier_map(init: PathLike | Map | None, estimator: Any) -> Map | None:
+    if init is None:
+        return None
+    if not isinstance(estimator, FastLDFA):
+        raise ValueError("--init is for FastLDFA: leave out --method.")
+    earlier = init if isinstance(init, Map) else Map.load(init)
+    if (dims := earlier.coordinates.shape[1]) != estimator.n_components:
+        raise ValueError(f"The map to start from has {dims} dimensions: pass --dims {dims}.")
+    return earlier
+
+
+def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> Array:
+    """Where the earlier map puts these rows. It reads them in its own way, with its own words."""
+    model = earlier._model
+    with warnings.catch_warnings(action="ignore"):  # they have been said once
+        if model.schema.signature and model.schema.features == samples.schema.features:
+            rows = samples  # describing images or sentences again would take as long again
+        else:
+            rows = read_samples(
+                data, replace(options, fitted=model.schema, color=None, features=None, use=())
+            )
+        if rows.values.shape[0] != samples.values.shape[0]:
+            raise ValueError("The map to start from leaves out other rows. Use its --missing.")
+        return model.place(rows, scores=False)[0]
+
+
 def embed(
     data: Any,
     *,
@@ -50,6 +88,8 @@ def embed(
     dims: int = 2,
     neighbors: int | None = None,
     metric: str = "euclidean",
+    exaggeration: float | None = None,
+    init: PathLike | Map | None = None,
     standardize: bool | None = None,
     tame_tails: bool | None = None,
     scale_flags: bool = False,
@@ -69,8 +109,10 @@ def embed(
     ----------
     data : path, DataFrame, AnnData, array or sparse matrix
     method : {"fast", "ldfa", "rlgs"}, default="fast"
-    dims, neighbors, metric, seed
-        The estimator's `n_components`, `n_neighbors`, `metric` and `random_state`.
+    dims, neighbors, metric, exaggeration, seed
+        The estimator's `n_components`, `n_neighbors`, `metric`, `exaggeration` and `random_state`.
+    init : Map or path of a saved one, optional
+        An earlier map of such rows, which this one then stays close to.
     standardize, tame_tails, counts : bool, optional
         Give every column the same variance; draw in long tails; normalise and log raw counts.
         By default, each is done if the data calls for it.
@@ -101,10 +143,11 @@ def embed(
     options = ReadOptions(**reading, metric=metric)
     _check_options(options, choices := Choices(standardize, tame_tails, scale_flags, counts, tfidf))
     estimator = _estimator(
-        method, dims, neighbors, metric, random_state=seed, verbose=not options.quiet
+        method, dims, neighbors, metric, exaggeration, random_state=seed, verbose=not options.quiet
     )
     if isinstance(estimator, LDFA):
         estimator.set_params(out_of_sample=out_of_sample)
+    earlier = _earlier_map(init, estimator)
     with staged_map(output, plot, save, [path_of(data)]) as (table_file, plot_file, model_file):
         samples = read_input(data, options, scores)
         check_writable(samples, dims, table_file)
@@ -116,6 +159,8 @@ def embed(
         preparation = fit_preparation(fitted := samples.only(~blank), choices)
         if metric != "precomputed":
             log.info(preparation.description(samples.feature_names))
+        if earlier:
+            estimator.set_params(init=_start(earlier, data, options, samples)[~blank])
         placed = estimator.fit_transform(values := preparation.apply(fitted.for_estimator()))
 
         rows = judging.FittedRows(estimator, as_matrix(values), metric, seed)

@@ -1,56 +1,20 @@
 """Approximate neighbours for large data: a query scans only its nearest k-means cells."""
 
 import numpy as np
+from scipy import sparse
 from scipy.cluster.hierarchy import leaves_list, ward
 
-from ldfa._compute.kernels import inner_kernel, kernel
+from ldfa._compute.kernels import kernel
+from ldfa._compute.simd import LANES, lanes_within, load, lowest_bit, multiply_add, splat, store
 from ldfa._compute.threads import for_each_chunk
-from ldfa._neighbours.exact import Neighbours, enter, nearest
+from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._types import Array
 
 PROBED_CELLS = 16
-_K_MEANS_ROUNDS = 8
+_K_MEANS_ROUNDS = 5
 _QUERIES_A_TASK = 1024
-_LANES = 32  # cells are padded to a multiple, since a loop's remainder runs a point at a time
-
-
-def make_cells(points: Array, seed: int, n_jobs: int | None) -> tuple[Array, Array]:
-    """The cells' centres, numbered so that close cells are adjacent, and each point's cell."""
-    # Beyond 70,000 points, smaller cells leave each query fewer points to scan.
-    growth = max(1, len(points) / 70_000) ** 0.25
-    n_cells = int(2 * np.sqrt(len(points)) * growth)
-    n_trained = int(50 * n_cells / growth**1.5)
-    trained = points[np.random.default_rng(seed).permutation(len(points))[:n_trained]]
-    centres = trained[:n_cells].copy()
-    # scikit-learn's k-means varies with the number of threads.
-    for _ in range(_K_MEANS_ROUNDS):
-        cells, sums = nearest(trained, centres, 1, n_jobs).indices[:, 0], np.zeros(centres.shape)
-        np.add.at(sums, cells, trained.astype(np.float64))
-        sizes = np.bincount(cells, minlength=n_cells)[:, None]
-        centres = np.where(sizes > 0, sums / sizes.clip(1), centres).astype(points.dtype)
-    centres = centres[leaves_list(ward(centres))]
-    return centres, nearest(points, centres, 1, n_jobs).indices[:, 0]
-
-
-@inner_kernel
-def _measure(query: Array, blocks: Array, first: int, squared: Array) -> None:
-    """The squared distances to a cell's points, taking four features in each pass over them."""
-    size = len(squared)
-    for f in range(0, len(query), 4):
-        q0, q1, q2, q3, column = (
-            query[f],
-            query[f + 1],
-            query[f + 2],
-            query[f + 3],
-            first + f * size,
-        )
-        for place in range(size):
-            # Unsigned indices need no check, so the loop is vectorised.
-            a = q0 - blocks[np.uint64(column + place)]
-            b = q1 - blocks[np.uint64(column + size + place)]
-            c = q2 - blocks[np.uint64(column + 2 * size + place)]
-            d = q3 - blocks[np.uint64(column + 3 * size + place)]
-            squared[place] += (a * a + b * b) + (c * c + d * d)
+_STRIP = 2 * LANES  # points that are measured at once. Cells are padded to whole strips
+_CENTRES_A_CELL = 128  # so many stay in the fastest cache
 
 
 @kernel
@@ -62,55 +26,135 @@ def _scan(
     found: Neighbours,
 ) -> None:
     """For each visit of a query to a cell, enter the cell's points among the query's nearest."""
-    starts, members, blocks = lists
-    buffer = np.empty(np.diff(starts).max(), blocks.dtype)
+    (starts, members, strips), (indices, distances) = lists, found
+    width, last = queries.shape[1], indices.shape[1] - 1
+    squared = np.empty((1, _STRIP), np.float32)
     for visit, row in enumerate(visits[0]):
-        first, stop = starts[visits[1][visit]], starts[visits[1][visit] + 1]
-        squared = buffer[: stop - first]
-        squared[:] = 0
-        _measure(queries[row], blocks, first * queries.shape[1], squared)
-        indices, distances = found.indices[row], found.squared_distances[row]
-        worst = distances[-1]
-        for place in range(len(squared)):
-            if squared[place] <= worst:
-                enter(indices, distances, ranks, members[first + place], squared[place])
-                worst = distances[-1]
+        for strip in range(starts[visits[1][visit]], starts[visits[1][visit] + 1]):
+            left = right = odd_left = odd_right = splat(0)
+            for f in range(0, width, 2):  # four sums, so that none waits for the one before
+                a = load(strips, strip, f * _STRIP) - queries[row, f]
+                b = load(strips, strip, f * _STRIP + LANES) - queries[row, f]
+                c = load(strips, strip, f * _STRIP + _STRIP) - queries[row, f + 1]
+                d = load(strips, strip, f * _STRIP + _STRIP + LANES) - queries[row, f + 1]
+                left, right = multiply_add(a, a, left), multiply_add(b, b, right)
+                odd_left, odd_right = multiply_add(c, c, odd_left), multiply_add(d, d, odd_right)
+            left, right = left + odd_left, right + odd_right
+            near = lanes_within(left, distances[row, last])
+            near |= lanes_within(right, distances[row, last]) << LANES
+            if near:
+                store(squared, 0, 0, left)
+                store(squared, 0, LANES, right)
+            while near:
+                lane, near = lowest_bit(near), near & (near - 1)
+                index, distance, place = members[strip, lane], squared[0, lane], last + 1
+                while place > 0 and (
+                    distances[row, place - 1] > distance
+                    or (
+                        distances[row, place - 1] == distance
+                        and ranks[indices[row, place - 1]] > ranks[index]
+                    )
+                ):
+                    place -= 1
+                    if place < last:
+                        indices[row, place + 1] = indices[row, place]
+                        distances[row, place + 1] = distances[row, place]
+                if place <= last:
+                    indices[row, place], distances[row, place] = index, distance
 
 
-def _in_fours(rows: Array) -> Array:
-    return np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4)))
+def _in_pairs(rows: Array) -> Array:
+    return np.pad(rows.astype(np.float32, copy=False), ((0, 0), (0, rows.shape[1] % 2)))
+
+
+class _Cells:
+    """Points filed by cell, a feature at a time, so that a scan fills the vector registers."""
+
+    def __init__(self, points: Array, cells: Array, n_cells: int, tie_ranks: Array) -> None:
+        sizes, order = np.bincount(cells, minlength=n_cells), np.argsort(cells, kind="stable")
+        starts = np.r_[0, np.cumsum(-(-sizes // _STRIP))]
+        shifts = _STRIP * starts[:-1] - np.cumsum(sizes) + sizes
+        members = np.full(_STRIP * starts[-1], -1)
+        members[np.arange(len(order)) + np.repeat(shifts, sizes)] = order
+        filed = _in_pairs(points)[members]
+        filed[members < 0] = np.nan  # which is never among the nearest
+        strips = filed.reshape(starts[-1], _STRIP, -1).transpose(0, 2, 1).reshape(starts[-1], -1)
+        self._lists = starts, members.reshape(-1, _STRIP), np.ascontiguousarray(strips)
+        self._ranks = tie_ranks
+
+    def scan(self, queries: Array, probed: Array, count: int) -> Neighbours:
+        """Each query's nearest in its `probed` cells. Where those hold too few, the index is -1."""
+        cells, shape = probed.ravel(), (len(queries), count)
+        # Its first cell gives a query a tight bound. Then a cell at a time stays in cache.
+        later = np.arange(len(cells)) % probed.shape[1] > 0
+        keys = cells + later * len(self._lists[0])
+        order = np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")
+        found = Neighbours(np.full(shape, -1), np.full(shape, np.inf, np.float32))
+        visits = order // probed.shape[1], cells[order]
+        _scan(_in_pairs(queries), visits, self._lists, self._ranks, found)
+        return found
+
+
+def _nearest_centres(queries: Array, centres: Array, count: int, n_jobs: int | None) -> Array:
+    numbers = np.arange(len(centres))
+    # Dealt out in turn, each share of the centres covers the whole space.
+    shares = np.arange(-(-len(centres) // _CENTRES_A_CELL))
+    filed, found = (
+        _Cells(centres, numbers % len(shares), len(shares), numbers),
+        np.empty((len(queries), count), int),
+    )
+
+    def search(part: slice) -> None:
+        found[part] = filed.scan(
+            queries[part], np.tile(shares, (len(found[part]), 1)), count
+        ).indices
+
+    for_each_chunk(search, len(queries), _QUERIES_A_TASK, n_jobs)
+    return found
+
+
+def make_cells(points: Array, seed: int, n_jobs: int | None) -> tuple[Array, Array]:
+    """The cells' centres, numbered so that close cells are adjacent, and each point's nearest."""
+    # Beyond 70,000 points, smaller cells leave each query fewer points to scan.
+    growth = max(1, len(points) / 70_000) ** 0.25
+    n_cells = int(2 * np.sqrt(len(points)) * growth)
+    n_trained = int(40 * n_cells / growth**1.5)
+    trained = points[np.random.default_rng(seed).permutation(len(points))[:n_trained]]
+    centres, rows = trained[:n_cells].copy(), np.arange(len(trained) + 1)
+    # scikit-learn's k-means varies with the number of threads.
+    for _ in range(_K_MEANS_ROUNDS):
+        cells = _nearest_centres(trained, centres, 1, n_jobs)[:, 0]
+        members = sparse.csr_array((np.ones(len(cells)), cells, rows), (len(cells), n_cells))
+        sizes = np.bincount(cells, minlength=n_cells)[:, None]
+        centres = np.where(sizes > 0, members.T @ trained / sizes.clip(1), centres).astype(
+            points.dtype
+        )
+    centres = centres[leaves_list(ward(centres))]
+    return centres, _nearest_centres(points, centres, min(PROBED_CELLS, n_cells), n_jobs)
 
 
 class InvertedLists:
-    """The points filed by cell, a feature at a time, so that a scan fills the vector registers."""
+    """Searches the cells whose centres are nearest to a query."""
 
     def __init__(self, points: Array, centres: Array, cells: Array, tie_ranks: Array) -> None:
-        self._centres, self._ranks = centres, tie_ranks
-        sizes = np.bincount(cells, minlength=len(centres))
-        filed = np.split(np.argsort(cells, kind="stable"), sizes.cumsum()[:-1])
-        filed = [np.pad(own, (0, -len(own) % _LANES), constant_values=-1) for own in filed]
-        # The padding is NaN, which is never among the nearest.
-        blocks = [np.where(own >= 0, _in_fours(points[own]).T, np.nan).ravel() for own in filed]
-        starts = np.cumsum([0, *map(len, filed)])
-        self._lists = starts, np.concatenate(filed), np.concatenate(blocks)
+        self._centres, self._cells = centres, _Cells(points, cells, len(centres), tie_ranks)
 
-    def search(self, queries: Array, count: int, n_jobs: int | None) -> Neighbours:
-        """The nearest in each query's nearest cells. Where those hold too few, the index is -1."""
-        queries = np.ascontiguousarray(queries, self._lists[2].dtype)
-        n_probed = min(PROBED_CELLS, len(self._centres))
-        probed = nearest(queries, self._centres, n_probed, n_jobs).indices
+    def search(
+        self, queries: Array, count: int, n_jobs: int | None, probed: Array | None = None
+    ) -> Neighbours:
+        """`probed` are the queries' nearest cells. If those hold too few, the index is -1."""
+        if probed is None:
+            probed = nearest(
+                queries, self._centres, min(PROBED_CELLS, len(self._centres)), n_jobs
+            ).indices
         by_cell = np.argsort(probed[:, 0])
         found = Neighbours(np.empty((len(queries), count), int), np.empty((len(queries), count)))
 
         def search_chunk(part: slice) -> None:
             rows = by_cell[part]
-            cells, shape = probed[rows].ravel(), (len(rows), count)
-            # Its own cell first gives a query a tight bound. Then a cell at a time stays in cache.
-            order = np.lexsort([cells, np.arange(len(cells)) % n_probed > 0])
-            visits = order // n_probed, cells[order]
-            own = Neighbours(np.full(shape, -1), np.full(shape, np.inf))
-            _scan(_in_fours(queries[rows]), visits, self._lists, self._ranks, own)
-            found.indices[rows], found.squared_distances[rows] = own
+            found.indices[rows], found.squared_distances[rows] = self._cells.scan(
+                queries[rows], probed[rows], count
+            )
 
         for_each_chunk(search_chunk, len(queries), _QUERIES_A_TASK, n_jobs)
         return found

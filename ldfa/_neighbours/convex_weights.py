@@ -10,10 +10,13 @@ from ldfa._compute.threads import for_each_chunk
 from ldfa._types import Array
 
 _SWEEPS = 25
+_LARGE_RIDGE = 0.2  # from which the descent converges several times as fast
 
 
 @reordering_kernel
-def _solve(queries: Array, points: Array, indices: Array, ridge: float, weights: Array) -> None:
+def _solve(
+    queries: Array, points: Array, indices: Array, ridge: float, sweeps: int, weights: Array
+) -> None:
     """Coordinate descent on w'(G + rI)w / 2 - sum(w) for w >= 0, then scale w to sum to one."""
     k, n_features = indices.shape[1], points.shape[1]
     offsets, gram, slack = np.empty((k, n_features)), np.empty((k, k)), np.empty(k)
@@ -30,7 +33,7 @@ def _solve(queries: Array, points: Array, indices: Array, ridge: float, weights:
         for a in range(k):
             gram[a, a] += shift
         w[:], slack[:] = 0, 1
-        for _ in range(_SWEEPS):
+        for _ in range(sweeps):
             for a in range(k):
                 change = max(slack[a] / gram[a, a], -w[a])
                 if change != 0:
@@ -47,10 +50,11 @@ def convex_weights(
 
     `ridge` is a share of the mean squared distance, and evens them out.
     """
-    weights, indices = np.empty(indices.shape), np.ascontiguousarray(indices)
+    weights, indices = np.empty(indices.shape), np.ascontiguousarray(indices, np.int64)
+    sweeps = _SWEEPS if ridge < _LARGE_RIDGE else _SWEEPS // 3
 
     def solve(part: slice) -> None:
-        _solve(queries[part], points, indices[part], ridge, weights[part])
+        _solve(queries[part], points, indices[part], ridge, sweeps, weights[part])
 
     for_each_chunk(solve, len(queries), 1024, n_jobs)
     return weights

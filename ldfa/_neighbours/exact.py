@@ -21,6 +21,11 @@ class Neighbours(NamedTuple):
     def of(self, queries: Array | slice) -> "Neighbours":
         return Neighbours(self.indices[queries], self.squared_distances[queries])
 
+    def renumbered(self, order: Array) -> "Neighbours":
+        """Of points among themselves, once those are put in this `order`."""
+        numbers = np.argsort(order).astype(np.int32)
+        return Neighbours(numbers[self.indices[order]], self.squared_distances[order])
+
 
 @reordering_kernel
 def squared_distance(a: Array, b: Array) -> float:

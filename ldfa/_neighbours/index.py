@@ -39,14 +39,18 @@ class NeighbourIndex:
     def approximate_if_large(self, seed: int, n_jobs: int | None) -> Self:
         if len(self.points) <= EXACT_SEARCH_LIMIT:
             return self
-        centres, cells = make_cells(self.points, seed, n_jobs)
-        return replace(self, cell_centres=centres, cells=cells)
+        centres, probed = make_cells(self.points, seed, n_jobs)
+        index = replace(self, cell_centres=centres, cells=probed[:, 0].copy())
+        index._own_probes.append(probed)
+        return index
 
-    def query(self, queries: Array, count: int, n_jobs: int | None = None) -> Neighbours:
+    def query(
+        self, queries: Array, count: int, n_jobs: int | None = None, probed: Array | None = None
+    ) -> Neighbours:
         """The `count` points nearest to each query, whatever the other queries are."""
         if self._lists is None:
             return nearest(queries, self.points, count, n_jobs, self.tie_ranks)
-        found = self._lists.search(queries, count, n_jobs)
+        found = self._lists.search(queries, count, n_jobs, probed)
         if (short := found.indices[:, -1] < 0).any():
             exact = nearest(queries[short], self.points, count, n_jobs, self.tie_ranks)
             found.indices[short], found.squared_distances[short] = exact
@@ -54,7 +58,8 @@ class NeighbourIndex:
 
     def query_own(self, n_neighbors: int, n_jobs: int | None = None) -> Neighbours:
         """Each point itself, then its `n_neighbors` nearest."""
-        found = self.query(self.points, n_neighbors + 1, n_jobs)
+        probed = self._own_probes.pop() if self._own_probes else None
+        found = self.query(self.points, n_neighbors + 1, n_jobs, probed)
         # A tie at distance zero can put another point first.
         for point in np.flatnonzero(found.indices[:, 0] != np.arange(len(self.points))):
             others = found.indices[point] != point
@@ -98,6 +103,11 @@ class NeighbourIndex:
             found = self.nearest_others(new, self.points[new], residuals, -1)
             self._spacings[new] = mean_distances(found.squared_distances)
         return self._spacings[indices]
+
+    @cached_property
+    def _own_probes(self) -> list[Array]:
+        """The points' nearest cells, kept only from making the cells to the first search."""
+        return []
 
     @cached_property
     def _spacings(self) -> Array:

@@ -7,14 +7,14 @@ from ldfa._types import Array
 
 
 @kernel
-def perplexity_weights(squared_distances: Array, perplexity: float) -> Array:
+def perplexity_weights(squared_distances: Array, perplexity: float, steps: int = 24) -> Array:
     """Gaussian weights that sum to one a row, each row's width found by bisection."""
     weights = np.empty(squared_distances.shape)
     for row in range(len(weights)):
         gaps = squared_distances[row] - squared_distances[row].min()
         gaps /= gaps.mean() + 1e-300
         low, high = -12.0, 20.0  # of the logarithm of the precision
-        for _ in range(24):
+        for _ in range(steps):
             precision, total, energy = np.exp((low + high) / 2), 0.0, 0.0
             for column, gap in enumerate(gaps):
                 weights[row, column] = np.exp(-precision * gap)

@@ -17,7 +17,7 @@ LEAST_AXES = 50
 NOISE_REMOVED = 0.95  # not all of it, or a flat spectrum would leave nothing
 _ROUNDING = 1e-5  # of a squared length, in single precision
 _FAR = 1e9  # new rows are held within this many times the training data's range
-_MOST_FITTED_ROWS = 20_000
+_MOST_FITTED_ROWS = 10_000
 _MOST_DENSIFIED_ENTRIES = 2**25
 
 
@@ -61,11 +61,26 @@ class Projection:
 
     def apply(self, values: Any, n_jobs: int | None = None) -> Array:
         """Dense rows, each the same to the last bit whatever rows come with it."""
+        return self._project(values, n_jobs)[0]
+
+    def with_residuals(self, values: Any, n_jobs: int | None = None) -> tuple[Array, Array | None]:
+        """As `apply`, and how far each row lies off the principal axes, if there are any."""
+        projected, total = self._project(values, n_jobs)
+        if self.axes is None or self.mean is None:
+            return projected, None
+        along = np.square((projected - self.axes @ self.mean) / self.gains).sum(axis=1)
+        return projected, np.sqrt(((1 - _ROUNDING) * total - along).clip(0))
+
+    def _project(self, values: Any, n_jobs: int | None) -> tuple[Array, Array]:
+        """The rows, and each one's squared distance from the mean."""
+        mean = np.zeros(len(self.centre)) if self.mean is None else self.mean
         if self.keeps_sparse and self.axes is not None:
             rows = sparse.csr_array(values, dtype=np.float64).sorted_indices()
-            return np.clip(rows @ self.axes.T / self.scale, -_FAR, _FAR).astype(self.dtype)
+            projected = np.clip(rows @ self.axes.T / self.scale, -_FAR, _FAR).astype(self.dtype)
+            rows.data = (rows.data / self.scale).clip(-_FAR, _FAR)
+            return projected, rows.multiply(rows).sum(axis=1) - 2 * (rows @ mean) + mean @ mean
         width = len(self.centre if self.axes is None else self.axes)
-        out = np.empty((values.shape[0], width), self.dtype)
+        out, total = np.empty((values.shape[0], width), self.dtype), np.empty(values.shape[0])
 
         def project(part: slice) -> None:
             rows = np.ascontiguousarray(self._scaled(values[part]))
@@ -73,9 +88,10 @@ class Projection:
                 out[part] = rows
             else:
                 dot_rows(rows, np.ascontiguousarray(self.axes), out[part])
+                total[part] = np.einsum("ij,ij->i", offsets := rows - mean, offsets)
 
-        for_each_chunk(project, len(out), 2**18 // len(self.centre), n_jobs)
-        return out
+        for_each_chunk(project, len(out), 2**16 // len(self.centre), n_jobs)
+        return out, total
 
     @property
     def gains(self) -> Array | None:
@@ -83,24 +99,6 @@ class Projection:
         if self.axes is None or self.mean is None:
             return None
         return np.linalg.norm(self.axes.astype(np.float64), axis=1)
-
-    def residuals(self, values: Any, projected: Array, n_jobs: int | None = None) -> Array | None:
-        """How far each row lies off the principal axes, given what `apply` made of it."""
-        if self.axes is None or (mean := self.mean) is None:
-            return None
-        total = np.empty(len(projected))
-
-        def measure(part: slice) -> None:
-            total[part] = np.square(self._scaled(values[part]) - mean).sum(axis=1)
-
-        if self.keeps_sparse:
-            rows = sparse.csr_array(values, dtype=np.float64) / self.scale
-            rows.data = rows.data.clip(-_FAR, _FAR)
-            total = rows.multiply(rows).sum(axis=1) - 2 * (rows @ mean) + mean @ mean
-        else:
-            for_each_chunk(measure, len(total), 2**18 // len(self.centre), n_jobs)
-        along = np.square((projected - self.axes @ mean) / self.gains).sum(axis=1)
-        return np.sqrt(((1 - _ROUNDING) * total - along).clip(0))
 
     def as_if_left_out(
         self, points: Array, residuals: Array | None, chosen: Array
@@ -120,7 +118,9 @@ class Projection:
 
     def _scaled(self, values: Any) -> Array:
         dense = values.toarray() if sparse.issparse(values) else values
-        return np.clip((dense - self.centre) / self.scale, -_FAR, _FAR).astype(self.dtype)
+        scaled = dense - self.centre
+        scaled /= self.scale
+        return scaled.clip(-_FAR, _FAR, out=scaled).astype(self.dtype, copy=False)
 
 
 def _denoising_axes(values: Any, count: int, seed: int) -> tuple[Array, Array]:

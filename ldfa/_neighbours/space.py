@@ -9,7 +9,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
+import pandas as pd
 
+from ldfa._compute.threads import chunks
 from ldfa._input.data import unit_rows
 from ldfa._neighbours import precomputed
 from ldfa._neighbours.exact import Neighbours
@@ -27,10 +29,17 @@ from ldfa._types import Array
 
 def distinct_rows(values: Array) -> tuple[Array, Array]:
     """Return `(first, inverse)`, so that `values[first][inverse] == values`, in the rows' order."""
+    rows = np.ascontiguousarray(values + 0.0).reshape(len(values), -1)  # -0.0 becomes 0.0
+    # Nearly always a sum of each row's bits, with odd weights, shows that all are distinct.
+    bits: Array = rows.view(np.uint32 if rows.itemsize >= 4 else np.uint16)
+    weights = np.random.default_rng(0).integers(2**62, size=bits.shape[1], dtype=np.uint64) * 2 + 1
+    sums = np.concatenate(
+        [bits[part] @ weights for part in chunks(len(bits), 2**18 // bits.shape[1])]
+    )
+    earliest, shared = np.arange(len(rows)), pd.Series(sums).duplicated(keep=False).to_numpy()
     seen: dict[bytes, int] = {}
-    # Adding zero turns -0.0 into 0.0.
-    inverse = np.array([seen.setdefault((row + 0.0).tobytes(), len(seen)) for row in values])
-    return np.unique(inverse, return_index=True)[1], inverse
+    earliest[shared] = [seen.setdefault(rows[row].tobytes(), row) for row in earliest[shared]]
+    return np.unique(earliest, return_inverse=True)
 
 
 class Matches(NamedTuple):
@@ -75,10 +84,10 @@ class FeatureSpace(_Spaced):
         cls, values: Any, projection: Projection, n_jobs: int | None
     ) -> tuple[Self, Array, Array]:
         """The space of these rows, with the `first` and `inverse` of `distinct_rows`."""
-        projected = projection.apply(values, n_jobs)
+        projected, residuals = projection.with_residuals(values, n_jobs)
         first, inverse = distinct_rows(projected)
         index = NeighbourIndex.build(projected[first])
-        if (residuals := projection.residuals(values, projected, n_jobs)) is not None:
+        if residuals is not None:
             index = replace(index, residuals=residuals[first], gains=projection.gains)
         return cls(projection, index), first, inverse
 
@@ -102,9 +111,8 @@ class FeatureSpace(_Spaced):
 
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
         values = unit_rows(values) if self.cosine else values
-        rows = self.projection.apply(values, n_jobs)
+        rows, residuals = self.projection.with_residuals(values, n_jobs)
         found = self.index.query(rows, min(count, len(self.samples)), n_jobs)
-        residuals = self.projection.residuals(values, rows, n_jobs)
         return Matches(rows, found, self.index.full_distances(rows, residuals, found))
 
     def sample_of_each_row(self, training: Any) -> Array:

@@ -80,7 +80,7 @@ def nearest_among(
 
 def neighbours_twice(
     values: Any, projection: Projection, index: NeighbourIndex, count: int, n_jobs: int | None
-) -> tuple[Array, Neighbours]:
+) -> tuple[Neighbours, Neighbours]:
     """Each sample and its `count` nearest in the index, and half as many on all its features.
 
     `values` are the samples as they were given, and the index holds their projections.
@@ -88,11 +88,11 @@ def neighbours_twice(
     few = max(2, count // 2)
     if projection.axes is None:
         found = index.query_own(count, n_jobs)
-        return found.indices, Neighbours(*(table[:, 1 : few + 1].copy() for table in found))
+        return found, Neighbours(*(table[:, 1 : few + 1].copy() for table in found))
     values = values if projection.keeps_sparse else densified(values)
     if values.shape[0] <= EXACT_SEARCH_LIMIT and values.shape[0] * values.size <= MOST_EXACT_WORK:
-        return index.query_own(count, n_jobs).indices, nearest_of_all(values, few, n_jobs)
-    indices = index.query_own(min(2 * count, len(index.points) - 1), n_jobs).indices
-    candidates, order = indices[:, 1:], index.local_order()
+        return index.query_own(count, n_jobs), nearest_of_all(values, few, n_jobs)
+    found = index.query_own(min(2 * count, len(index.points) - 1), n_jobs)
+    candidates, order = found.indices[:, 1:], index.local_order()
     nearest = nearest_among(values, projection.scale, candidates, order, few, n_jobs)
-    return indices[:, : count + 1], nearest
+    return Neighbours(*(table[:, : count + 1] for table in found)), nearest

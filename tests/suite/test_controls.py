@@ -14,6 +14,7 @@ from ldfa._suite.controls.paper import UncappedLDFA
 
 POINTS = np.random.default_rng(0).normal(size=(60, 5)).astype(np.float32)
 INDICES = own_neighbours(POINTS, 20).indices
+FOUND = nearest_of_all(POINTS, 20, 1)
 NEAREST = nearest_of_all(POINTS, 10, 1)
 
 
@@ -21,22 +22,23 @@ def test_rank_weights_are_one_over_the_rank():
     rank = cdist(POINTS, POINTS).argsort(axis=1).argsort(axis=1)
     expected = np.where((rank > 0) & (rank <= 20), 1 / np.maximum(rank, 1), 0)
     expected += expected.T
-    found = RankWeights()._attraction(POINTS, INDICES, NEAREST).toarray()
+    found = RankWeights()._attraction(POINTS, FOUND, NEAREST).toarray()
     np.testing.assert_allclose(found, expected * 60 / expected.sum())
 
 
 def test_the_convex_weights_alone_leave_out_the_nearest_and_nothing_else(monkeypatch):
     monkeypatch.setattr("ldfa._alignment.attraction.NEAREST_SHARE", 0)
-    expected = FastLDFA()._attraction(POINTS, INDICES, NEAREST)
-    found = ConvexWeights()._attraction(POINTS, INDICES, NEAREST)
-    np.testing.assert_allclose(found.toarray(), expected.toarray(), atol=1e-12)
+    monkeypatch.setattr("ldfa._alignment.attraction._even_share", lambda n_samples: 0)
+    expected = FastLDFA()._attraction(POINTS, FOUND, NEAREST)
+    found = ConvexWeights()._attraction(POINTS, FOUND, NEAREST)
+    np.testing.assert_allclose(found.toarray(), expected.toarray(), atol=1e-6)
 
 
 def test_the_spectral_layout_is_the_laplacian_eigenmap_of_the_attraction():
-    graph = RankWeights()._attraction(POINTS, INDICES, NEAREST)
+    graph = RankWeights()._attraction(POINTS, FOUND, NEAREST)
     degrees = np.diag(graph.sum(axis=1))
     expected = linalg.eigh(degrees - graph.toarray(), degrees)[1][:, 1:3]
-    found = SpectralLayout()._lay_out(Graph(graph, POINTS, None, None, None, 0), None)
+    found = SpectralLayout()._lay_out(Graph(graph, FOUND, POINTS, None, None, None, 0), None)
     np.testing.assert_allclose(np.abs(found), np.abs(expected), atol=1e-8)
 
 

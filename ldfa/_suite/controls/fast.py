@@ -14,17 +14,21 @@ from ldfa._types import Array
 class RankWeights(FastLDFA):
     """The same layout, with a weight of 1 / rank on each neighbour."""
 
-    def _attraction(self, samples: Array, indices: Array, nearest: Neighbours) -> sparse.csr_array:
-        weights = np.tile(1 / np.arange(1, indices.shape[1]), (len(indices), 1))
-        graph = neighbour_matrix(indices[:, 1:], weights)
+    def _attraction(
+        self, samples: Array, found: Neighbours, nearest: Neighbours
+    ) -> sparse.csr_array:
+        weights = np.tile(1 / np.arange(1, found.indices.shape[1] + 1), (len(samples), 1))
+        graph = neighbour_matrix(found.indices, weights)
         return unit_rows_on_average(graph + graph.T)
 
 
 class ConvexWeights(FastLDFA):
     """The same layout, with the rebuilding weights alone, so with nothing off the axes."""
 
-    def _attraction(self, samples: Array, indices: Array, nearest: Neighbours) -> sparse.csr_array:
-        return by_rebuilding(samples, indices, self.n_jobs)
+    def _attraction(
+        self, samples: Array, found: Neighbours, nearest: Neighbours
+    ) -> sparse.csr_array:
+        return by_rebuilding(samples, found, self.n_jobs)
 
 
 class SpectralLayout(FastLDFA):

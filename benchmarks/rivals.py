@@ -1,0 +1,52 @@
+"""FastLDFA's maps beside its rivals', set by set, on the development sets."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import common, labelled_sets
+from ldfa._suite.data.draws import Draw
+from ldfa._suite.methods import build
+from ldfa._suite.scoring.scores import Scorer
+from ldfa._types import Array
+
+MOST_ROWS = 3000
+RIVALS = ("UMAP", "UMAP 0.6", "PaCMAP", "LocalMAP", "openTSNE")
+METRICS = ("purity", "gaps", "same class", "neighbours kept", "global order")
+LEADS = {"purity": 0.02, "gaps": 0, "same class": 0.01}  # wanted over the best rival's mean
+LEVEL = 0.005  # a smaller difference is neither a win nor a loss
+
+
+def scores(method: str, values: Array, labels: Array) -> dict[str, float]:
+    warnings.simplefilter("ignore")
+    layout = build(method, {}, random_state=0).fit_transform(values.copy())
+    every = np.ones(len(labels), bool)
+    scorer = Scorer(Draw(values, labels, every), Draw(layout, labels, every), seed=0)
+    return {metric: scorer.measure(metric)["value"] for metric in METRICS}
+
+
+def show(table: pd.DataFrame) -> None:
+    """`table` has a row for each method and set, and a column for each metric."""
+    means = table.groupby("method", sort=False).mean()
+    print(means.round(3).to_string())
+    for metric in METRICS:
+        by_set, best = table[metric].unstack("method"), means[metric][list(RIVALS)].idxmax()
+        lead = by_set["FastLDFA"] - by_set[best]
+        print(f"\n{metric}\n{by_set.round(3).to_string()}")
+        print(f"  against {best}: {sum(lead > LEVEL)} wins, {sum(lead < -LEVEL)} losses")
+        if (wanted := LEADS.get(metric)) is not None:
+            common.show_target("lead", lead.mean(), f"at least {wanted}", lead.mean() >= wanted)
+    kept = means["neighbours kept"]["FastLDFA"] - means["neighbours kept"]["UMAP"]
+    common.show_target("lead over UMAP in neighbours kept", kept, "at least 0.05", kept >= 0.05)
+
+
+def maps(data_dir: Path) -> None:
+    sets = labelled_sets.fields(data_dir, MOST_ROWS) or labelled_sets.public(data_dir, MOST_ROWS)
+    rows = {(m, name): scores(m, *sets[name]) for m in ("FastLDFA", *RIVALS) for name in sets}
+    show(pd.DataFrame(rows).T.rename_axis(["method", "set"]))
+
+
+if __name__ == "__main__":
+    maps(common.parse_options(__doc__, ["maps"]).data_dir)

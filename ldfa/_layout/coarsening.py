@@ -1,0 +1,73 @@
+"""Smaller graphs of the same shape, on which the broad arrangement is cheap to find."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ldfa._compute.kernels import kernel
+from ldfa._types import Array
+
+COARSEST = 4000  # samples, above which a coarser graph is laid out first
+GROUP = 8  # samples that become one, at most and for the most part
+
+
+@kernel
+def _gather(starts: Array, others: Array, weights: Array, groups: Array) -> int:
+    """Each free sample takes its strongest free neighbours. One with too few joins another."""
+    count = 0
+    for i in range(len(groups)):
+        if groups[i] >= 0:
+            continue
+        free, strongest = 0, starts[i]
+        for entry in range(starts[i], starts[i + 1]):
+            free += groups[others[entry]] < 0
+            if weights[entry] > weights[strongest]:
+                strongest = entry
+        if starts[i + 1] - starts[i] > 0 and free < GROUP // 2 and groups[others[strongest]] >= 0:
+            groups[i] = groups[others[strongest]]
+            continue
+        groups[i] = count
+        for _ in range(min(free, GROUP - 1)):
+            best, weight = i, -1.0
+            for entry in range(starts[i], starts[i + 1]):
+                if groups[others[entry]] < 0 and weights[entry] > weight:
+                    best, weight = others[entry], weights[entry]
+            groups[best] = count
+        count += 1
+    return count
+
+
+class Level(NamedTuple):
+    graph: sparse.csr_array  # between groups of close samples, with rows of mean sum one
+    groups: Array  # of each sample of the finer level
+
+    def means(self, points: Array) -> Array:
+        return (_members(self.groups) @ points) / np.bincount(self.groups)[:, None]
+
+
+def _members(groups: Array) -> sparse.csr_array:
+    places = np.arange(len(groups) + 1, dtype=np.int32)
+    return sparse.csr_array(sparse.csr_array((np.ones(len(groups), np.float32), groups, places)).T)
+
+
+def _coarsened(graph: sparse.csr_array) -> Level:
+    groups = np.full(graph.shape[0], -1, np.int32)
+    count = _gather(graph.indptr, graph.indices, graph.data, groups)
+    to_groups = graph.data, groups[graph.indices], graph.indptr
+    between = _members(groups) @ sparse.csr_array(to_groups, (len(groups), count))
+    between.data[between.indices == np.repeat(np.arange(count), np.diff(between.indptr))] = 0
+    # Most links between groups are a single stray pair. Without them a step is quicker.
+    between.data[between.data < 0.5 * np.median(between.data)] = 0
+    between.eliminate_zeros()
+    return Level(between * np.float32(count / (between.sum() or 1)), groups)
+
+
+def coarser_levels(graph: sparse.csr_array) -> list[Level]:
+    """Each made from the one before, until one is small or no longer shrinks."""
+    if (
+        graph.shape[0] <= COARSEST
+        or (level := _coarsened(graph)).graph.shape[0] > graph.shape[0] / 2
+    ):
+        return []
+    return [level, *coarser_levels(level.graph)]

@@ -1,0 +1,149 @@
+"""FastLDFA's layout: first the broad arrangement, then the detail, held loosely to it.
+
+Strong attraction brings clusters together and opens the gaps between them. That map is then
+magnified, and weaker attraction sorts each cluster's own samples. Data with no gaps would be torn
+by the first stage, so takes its broad arrangement from its own shape.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ldfa._layout import geodesic, measures
+from ldfa._layout.coarsening import Level, coarser_levels
+from ldfa._layout.forces import Descent, principal_scores
+from ldfa._layout.long_range import AXES, Anchors, LongSprings
+from ldfa._neighbours.exact import Neighbours
+from ldfa._types import Array
+
+BROAD_STEPS, REFINING_STEPS, DETAIL_STEPS = 180, 40, 60
+# Each pair is for few points, whose graph is sparser and slower to untangle, and for many.
+EARLY_STEPS, SPRINGS = (75, 30), (0.15, 0.05)
+_FEW_AND_MANY = 1000, 2000
+EARLY_EXAGGERATION = 12.0
+BROAD_FACTOR = 1.5  # times the exaggeration of the detail
+LOOSE, FIRM = 0.015, 0.1  # the anchors' stiffness, where a sample's links sum to one
+SPACING, CLOUD_SPACING = 1.2, 0.8  # as `measures.spacing` gives it, when the detail begins
+_LONGEST_LINKS = 3.5  # beyond which attraction is too faint to sort anything
+_MOST_SPREAD = 0.8  # times the root of the number of points, however tight the clusters are
+_COLLAPSE = 0.25  # the most that the exaggeration of the detail times roughness may be
+_GROWTH = 0.12  # of the exaggeration with the number of points, which would fill the gaps
+_USUAL, _USUAL_FOR_FEATURES = 2, 1.2  # the exaggeration of the detail
+_FEW_TO_MANY = 50, 1500  # points, between which it grows from 1, as small classes need their detail
+_MOST_DRAWN = 3  # dimensions. More are features for a classifier, which needs no gaps
+
+
+def _small_start(scores: Array, n_components: int, seed: int) -> Array:
+    """Centred coordinates, shrunk for the forces to rearrange. Noise fills any missing axes."""
+    start = np.random.default_rng(seed).normal(0, 1e-3, (len(scores), n_components))
+    widest = max(axis.std() for axis in scores.T)
+    start[:, : scores.shape[1]] += (scores - scores.mean(axis=0)) * (0.1 / (widest or 1))
+    return start
+
+
+@dataclass(frozen=True)
+class Stages:
+    graph: sparse.csr_array
+    found: Neighbours  # each sample's nearest others
+    points: Array  # whose long distances the layout follows
+    descent: Descent
+    n_components: int
+    exaggeration: float | None  # None leaves it to the data
+
+    def lay_out(self) -> Array:
+        if self._sheet is not None:
+            return self._add_detail(self._sheet, FIRM)
+        start = self._guide[:, : self.n_components]
+        if self._is_a_cloud:
+            return self._add_detail(
+                _small_start(start, self.n_components, self.descent.seed), LOOSE
+            )
+        return self._add_detail(self._arrange(self.graph, self._levels, start, self._guide), LOOSE)
+
+    def lay_out_from(self, start: Array) -> Array:
+        """If `start` is a map already, the new one keeps its shape, place and size."""
+        centred = (start - start.mean(axis=0)) / (size := np.ptp(start) or 1)
+        if not measures.is_a_map(self.graph, centred):
+            return self._add_detail(self._arrange(self.graph, self._levels, centred, None), LOOSE)
+        layout = self._add_detail(centred, LOOSE if self._sheet is None else FIRM)
+        return layout * (size * np.vdot(layout, centred) / np.vdot(layout, layout)) + start.mean(
+            axis=0
+        )
+
+    @cached_property
+    def _guide(self) -> Array:
+        return principal_scores(self.points, max(AXES, self.n_components))
+
+    @cached_property
+    def _levels(self) -> list[Level]:
+        return coarser_levels(self.graph)
+
+    @cached_property
+    def _sheet(self) -> Array | None:
+        if self.n_components > _MOST_DRAWN or not geodesic.is_drawn_out(self.graph):
+            return None
+        return geodesic.unrolled(self.found, self.n_components)
+
+    @cached_property
+    def _is_a_cloud(self) -> bool:
+        graph, scores = self.graph, self._guide
+        for level in self._levels:
+            graph, scores = level.graph, level.means(scores)
+        return self._sheet is None and len(scores) >= 50 and measures.is_a_cloud(graph, scores)
+
+    def _by_size(self, pair: tuple[float, float]) -> float:
+        return float(np.interp(self.graph.shape[0], _FEW_AND_MANY, pair))
+
+    def _strength(self, graph: sparse.csr_array, layout: Array, factor: float) -> float:
+        """The exaggeration, where that of the detail has a `factor` of one."""
+        if self.exaggeration:
+            return factor * self.exaggeration
+        if self._sheet is not None or self._is_a_cloud:
+            return factor
+        most = _USUAL if self.n_components <= _MOST_DRAWN else _USUAL_FOR_FEATURES
+        usual = np.interp(self.graph.shape[0], _FEW_TO_MANY, (1, most))
+        # A layout shrinks to a point once the attraction outweighs its roughness.
+        safe = min(factor, BROAD_FACTOR) * _COLLAPSE / max(measures.roughness(graph, layout), 1e-9)
+        return float(min(factor * usual, max(1, safe)))
+
+    def _arrange(
+        self, graph: sparse.csr_array, coarser: list[Level], start: Array, guide: Array | None
+    ) -> Array:
+        """The broad arrangement, from `start`. Its long distances follow those in `guide`."""
+        if coarser:
+            level = coarser[0]
+            means = level.means(start), None if guide is None else level.means(guide)
+            coarse = self._arrange(level.graph, coarser[1:], *means).astype(np.float32)
+            layout = measures.smoothed(graph, coarse[level.groups], 3)
+            # More points need more room.
+            layout *= (len(layout) / len(coarse)) ** (0.5 / self.n_components)
+            factor = BROAD_FACTOR * max(1, len(layout) / 4000) ** _GROWTH
+            strength, steps = self._strength(graph, layout, factor), REFINING_STEPS
+        else:
+            layout = _small_start(start, self.n_components, self.descent.seed)
+            early = round(self._by_size(EARLY_STEPS))
+            layout = self.descent.run(graph, layout, np.full(early, EARLY_EXAGGERATION))
+            strength, steps = self._strength(graph, layout, BROAD_FACTOR), BROAD_STEPS
+            easing = np.geomspace(max(strength, EARLY_EXAGGERATION), strength, early)
+            layout = self.descent.run(graph, layout, easing)
+        # Any earlier, the springs would hold apart the pieces of a cluster.
+        springs = (
+            None if guide is None else LongSprings(guide, self._by_size(SPRINGS), self.descent.seed)
+        )
+        return self.descent.run(graph, layout, np.full(steps, strength), springs, settle=True)
+
+    def _add_detail(self, broad: Array, stiffness: float) -> Array:
+        """Magnify a layout, and sort its samples while anchors of this `stiffness` hold them."""
+        noise = np.random.default_rng(self.descent.seed).normal(0, 1e-5 * broad.std(), broad.shape)
+        layout = broad - broad.mean(axis=0) + noise  # points that coincide would never part
+        layout *= min(
+            (CLOUD_SPACING if self._is_a_cloud else SPACING) / measures.spacing(layout),
+            _LONGEST_LINKS / measures.link_length(self.graph, layout),
+            _MOST_SPREAD * np.sqrt(len(layout)) / layout.std() if self._sheet is None else np.inf,
+        )
+        strengths = np.full(DETAIL_STEPS, self._strength(self.graph, layout, 1))
+        return self.descent.run(
+            self.graph, layout, strengths, Anchors(layout, stiffness), settle=True
+        )

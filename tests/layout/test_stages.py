@@ -1,0 +1,103 @@
+"""Gaps where the data has them and nowhere else, and refits that stay recognisable."""
+
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import procrustes
+from scipy.spatial.distance import cdist
+from sklearn.cluster import HDBSCAN
+from sklearn.datasets import load_digits, make_swiss_roll
+from sklearn.manifold import trustworthiness
+from sklearn.metrics import adjusted_mutual_info_score
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+
+import ldfa
+from ldfa import FastLDFA, assess
+from ldfa._layout import coarsening
+from ldfa._suite.scoring.scores import recovery
+
+
+def mapped(values, **settings):
+    return FastLDFA(random_state=0, **settings).fit_transform(values)
+
+
+def largest_piece(layout):
+    """The share of the points that are joined by links of about the usual length."""
+    search = NearestNeighbors(n_neighbors=10).fit(layout)
+    reach = 2.5 * np.median(search.kneighbors()[0][:, -1])
+    pieces = connected_components(search.radius_neighbors_graph(radius=reach))[1]
+    return np.bincount(pieces).max() / len(layout)
+
+
+@pytest.mark.parametrize("coarsest", [4000, 400], ids=["whole", "coarsened"])
+def test_digits_are_islands_that_keep_their_detail(coarsest, monkeypatch):
+    monkeypatch.setattr(coarsening, "COARSEST", coarsest)
+    values, labels = load_digits(return_X_y=True)
+    layout = mapped(values)
+    assert adjusted_mutual_info_score(labels, HDBSCAN(18, copy=True).fit_predict(layout)) > 0.85
+    assert trustworthiness(values, layout) > 0.985
+
+
+def test_a_cloud_stays_whole_and_keeps_neighbours():
+    cloud = np.random.default_rng(0).normal(size=(5000, 10))
+    layout = mapped(cloud)
+    assert largest_piece(layout) > 0.97
+    assert assess(cloud, layout).neighbors_kept > 0.15
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_roll_is_unrolled_in_one_piece(seed):
+    points, along = make_swiss_roll(1500, random_state=seed)
+    layout = mapped(points)
+    assert largest_piece(layout) > 0.97
+    assert recovery(layout, np.c_[along**2, points[:, 1]]) > 0.85
+
+
+def test_a_trajectory_stays_in_one_piece():
+    rng = np.random.default_rng(0)
+    time = rng.uniform(0, 3, 1500)
+    curve = np.sin(time[:, None] * rng.uniform(0.5, 2, 20)) + 0.03 * rng.normal(size=(1500, 20))
+    assert largest_piece(mapped(curve)) > 0.97
+
+
+def test_clumps_of_near_copies_stay_by_their_class():
+    values, labels = (part[:800] for part in load_digits(return_X_y=True))
+    copies = np.repeat(values[:30], 40, axis=0) + np.random.default_rng(0).normal(
+        0, 0.05, (1200, 64)
+    )
+    layout = mapped(np.r_[values, copies])
+    assert (
+        KNeighborsClassifier().fit(layout[30:800], labels[30:]).score(layout[:30], labels[:30])
+        > 0.8
+    )
+
+
+def test_a_small_tight_cluster_far_from_the_rest_stays_apart():
+    rng = np.random.default_rng(0)
+    layout = mapped(np.r_[rng.normal(size=(600, 8)), 20 + 0.01 * rng.normal(size=(30, 8))])
+    assert cdist(layout[600:], layout[:600]).min() > np.ptp(layout[600:], axis=0).max()
+
+
+def test_a_refit_from_a_saved_map_stays_close_to_it(tmp_path):
+    values = load_digits().data
+    old = ldfa.embed(values[:1200], save=tmp_path / "old.ldfa", quiet=True).coordinates
+    new = ldfa.embed(values[300:], init=tmp_path / "old.ldfa", seed=1, quiet=True).coordinates
+    moved = np.linalg.norm(new[:900] - old[300:], axis=1)
+    assert np.median(moved) < 0.1 * np.linalg.norm(old.std(axis=0))
+    assert procrustes(new[:900], old[300:])[2] < 0.02
+    assert trustworthiness(values[300:], new) > 0.98
+
+
+def test_more_exaggeration_gives_tighter_clusters(digits):
+    def width(exaggeration):
+        layout = ldfa.embed(digits[0], exaggeration=exaggeration, quiet=True).coordinates
+        within = [layout[digits[1] == label].std(axis=0) for label in np.unique(digits[1])]
+        return np.median(within) / layout.std()
+
+    assert width(4) < 0.8 * width(1)
+
+
+@pytest.mark.parametrize("flag", [{"exaggeration": 2}, {"init": "old.ldfa"}])
+def test_the_layouts_flags_are_refused_for_other_methods(flag, digits):
+    with pytest.raises(ValueError, match="is for FastLDFA"):
+        ldfa.embed(digits[0], method="rlgs", **flag)
