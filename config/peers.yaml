@@ -32,6 +32,7 @@ targets:
       no classes, and so no purity. Times are on one core, and their means are geometric.
     on_request: true # it downloads two networks
     skips_missing: true
+    max_repeats: 3 # the sets differ far more than their draws do
     studies:
       aside: &aside
         title: Sets put aside
