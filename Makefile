@@ -8,7 +8,7 @@ SMOKE := $(BIN)/python -m ldfa._suite.progress --configfile config/quick.yaml
 # Threads that spin while they wait would starve the other worker.
 PYTEST := env OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup
 # pip would compile these too, and all on one core. A package's templates may fail to, harmlessly.
-SELDOM_IMPORTED := /tests/|/transformers/models/|/plotly/|/torch/(_inductor|testing|onnx)/|/mypyc?/
+SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)/|/mypyc?/
 
 .PHONY: kernels pytest smoke install quick test test-fast test-minimum lint publish lock clean
 

@@ -16,14 +16,18 @@ def keywords(flags: Namespace, *left_out: str) -> dict[str, Any]:
 
 
 def _say_written(flags: Namespace) -> None:
-    files = (getattr(flags, name, None) for name in ("output", "plot", "save"))
+    from ldfa._io.maps.outputs import cluster_table_beside
+
+    files = [getattr(flags, name, None) for name in ("output", "plot", "save", "review")]
+    if getattr(flags, "clusters", False) or getattr(flags, "resolution", None):
+        files.insert(1, cluster_table_beside(flags.output))
     say(f"Wrote {', '.join(map(str, filter(None, files)))}.")
 
 
 def embed(flags: Namespace) -> None:
     from ldfa._io.maps.outputs import refuse_overwriting
 
-    refuse_overwriting([flags.output, flags.plot], [flags.init])
+    refuse_overwriting([flags.output, flags.plot, flags.review], [flags.init])
     ldfa.embed(flags.input, **keywords(flags), out_of_sample=flags.save is not None)
     _say_written(flags)
 
@@ -32,7 +36,7 @@ def transform(flags: Namespace) -> None:
     from ldfa._io.maps.outputs import check_table_name, refuse_overwriting
 
     check_table_name(flags.output)
-    refuse_overwriting([flags.output, flags.plot], [flags.model])
+    refuse_overwriting([flags.output, flags.plot, flags.review], [flags.model])
     ldfa.Map.load(flags.model).transform(flags.input, **keywords(flags, "model"))
     _say_written(flags)
 
@@ -41,8 +45,8 @@ def plot(flags: Namespace) -> None:
     from ldfa._io.readers import ReadOptions
     from ldfa._mapping.drawing import draw_written_map
 
-    options = ReadOptions(**keywords(flags, "output", "images"))
-    draw_written_map(flags.input, flags.output, options, flags.images)
+    options = ReadOptions(**keywords(flags, "output", "images", "data"))
+    draw_written_map(flags.input, flags.output, options, flags.images, flags.data)
     _say_written(flags)
 
 

@@ -14,7 +14,7 @@ _INPUT_HELP = (
     "a table (CSV, TSV, workbook, Parquet), .h5ad, a 10x folder, .npy, .npz, .mat, "
     "or a folder of images"
 )
-_PLOT_HELP = "draw the first two dimensions: .png, .pdf, .svg, or .html to zoom and hover"
+_PLOT_HELP = "draw the first two dimensions: .png, .pdf, .svg, or .html to search and select"
 _COLOUR_HELP = "colour the plot by a class or a number, without changing the fit"
 _HOVER_HELP = "another column for an HTML map to hold (repeatable)"
 _REPEATABLE: dict[str, Any] = {"metavar": "COLUMN", "action": "append", "default": []}
@@ -110,7 +110,11 @@ def _add_outputs(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     formats = "the coordinates: .csv, .tsv, .xlsx, .parquet or .h5ad"
     add("-o", "--output", metavar="OUT.csv", type=Path, required=True, help=formats)
-    add("--scores", action="store_true", help="add each row's faithfulness, novelty and vote")
+    add("--scores", action="store_true", help="score each row, and list the doubtful ones")
+    add(
+        "--review", metavar="SHEET.html", type=Path, help="score images, and show the doubtful ones"
+    )
+    add("--batch", metavar="COLUMN", help="remove the differences between these batches")
     add("--plot", metavar="MAP.png", type=Path, help=_PLOT_HELP)
     add("--color", metavar="COLUMN", help=_COLOUR_HELP)
     add("--hover", **_REPEATABLE, help=_HOVER_HELP)
@@ -142,6 +146,10 @@ def build_parser() -> argparse.ArgumentParser:
         help="more gives tighter clusters (default: 2, or 1 where there are no gaps)",
     )
     embed.add_argument("--init", metavar="MODEL", type=Path, help="stay close to this earlier map")
+    embed.add_argument("--clusters", action="store_true", help="find clusters, and name them")
+    embed.add_argument(
+        "--resolution", type=float, metavar="X", help="more gives more clusters (default: 0.3)"
+    )
     _add_input(embed, fitting=True)
 
     transform = command("transform", "Place new rows on a saved model's map.")
@@ -156,6 +164,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--color", metavar="COLUMN", help=_COLOUR_HELP)
     add("--hover", **_REPEATABLE, help=_HOVER_HELP)
     add("--images", metavar="FOLDER", type=Path, help="the map's images, for an HTML map to show")
+    add("--data", metavar="INPUT", type=Path, help="the map's input, to colour by a feature of it")
     _add_reading(plot)
 
     compare = command("compare", "Compare the methods on your data: maps, box plots and tables.")

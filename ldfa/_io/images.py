@@ -1,7 +1,9 @@
 """Decoding images, and the paper's two descriptors of them."""
 
+import base64
 import warnings
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -101,3 +103,12 @@ def hog(image: Image.Image, size: tuple[int, int]) -> Array:
 
 def hog_length(side: int) -> int:
     return (side // HOG_CELL - HOG_BLOCK + 1) ** 2 * HOG_BLOCK**2 * HOG_ORIENTATIONS
+
+
+def thumbnail(path: Path, side: int) -> str:
+    """A small JPEG of the file, without its metadata, in base 64."""
+    image, packed = decode_colour(path.read_bytes(), str(path)), BytesIO()
+    image.thumbnail((side, side))
+    image.info.clear()
+    image.save(packed, "JPEG", quality=70, optimize=True)
+    return base64.b64encode(packed.getvalue()).decode()

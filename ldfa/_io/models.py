@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from ldfa._fast_ldfa import FastLDFA
+from ldfa._findings.batches import BatchCorrector
 from ldfa._input.counts import CountNormaliser
 from ldfa._input.tails import TailTamer
 from ldfa._io.files import PathLike, atomic_path
@@ -34,6 +35,7 @@ _PREPARING = {
     TfidfTransformer: ("idf_",),
     TailTamer: ("columns_", "low_", "high_", "scale_"),
     StandardScaler: ("mean_", "scale_", "var_", "n_samples_seen_"),
+    BatchCorrector: ("projection_", "centre_", "points_", "shifts_", "batches_", "names_"),
 }
 _CLASSES: dict[str, Any] = {kind.__name__: kind for kind in (*_ESTIMATORS, *_PREPARING)}
 # A FastLDFA has diagnostics only if it was stored with them.

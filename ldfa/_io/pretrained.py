@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from ldfa._compute.threads import progress_bar
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._types import Array
 
 DEFAULT_NETWORK = "facebook/dinov2-small"

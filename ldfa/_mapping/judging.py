@@ -1,17 +1,20 @@
 """How far to trust a map: the verdict on the whole, and the scores of each row."""
 
 import warnings
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
+from ldfa._findings.clusters import NEIGHBOURS
 from ldfa._input.counts import are_counts, row_totals
 from ldfa._io.readers import Samples
 from ldfa._layout.misleading import why_rows_do_not_belong
 from ldfa._mapping.labels import KnownLabels, suspects, votes_on
 from ldfa._mapping.options import log
 from ldfa._neighbours import precomputed
+from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.index import own_neighbours
 from ldfa._neighbours.novelty import SAMPLED_ROWS, Belonging
 from ldfa._neighbours.space import DistanceSpace
@@ -37,7 +40,7 @@ class FittedRows:
         self.sample_of_row = (
             np.arange(values.shape[0]) if all_distinct else self.space.sample_of_each_row(values)
         )
-        first = np.unique(self.sample_of_row, return_index=True)[1]
+        self.first = first = np.unique(self.sample_of_row, return_index=True)[1]
         if metric == "precomputed":
             self.distinct = precomputed.among_groups(self.values, first, self.sample_of_row)
         else:
@@ -46,6 +49,22 @@ class FittedRows:
         self.judge = (
             Judge(self.distinct, estimator._coordinates, metric, seed=seed) if enough else None
         )
+
+    @cached_property
+    def points(self) -> Array:
+        """The distinct rows, as coordinates that keep their distances."""
+        if isinstance(self.space, DistanceSpace):
+            return precomputed.pivot_points(self.distinct, 0)
+        return self.space.samples
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        """Each distinct row's nearest others."""
+        count = int(np.clip(len(self.first) // 4, 1, NEIGHBOURS))
+        if isinstance(self.space, DistanceSpace):
+            return precomputed.nearest_precomputed(self.distinct, count, True, self.space.unit)
+        found = self.space.index.query_own(count, -1)
+        return Neighbours(*(np.ascontiguousarray(table[:, 1:]) for table in found))
 
     def verdict(self, remark: str) -> str:
         """Log and return it. Warn if the map may show only noise."""
@@ -126,10 +145,11 @@ def verdict_on_new_rows(estimator: Any, values: Any) -> str:
 
 
 def empty_scores(voted: bool, labelled: bool) -> dict[str, Array]:
-    """The columns of `scores_of_new_rows`, for no rows."""
+    """The columns of --scores, for no new rows."""
     kinds: dict[str, type] = {"faithfulness": float, "novelty": float}
     kinds |= {"vote": object, "vote_share": float} if voted else {}
     kinds |= {"suspect": bool} if voted and labelled else {}
+    kinds |= {"duplicate_of": object}
     return {name: np.empty(0, kind) for name, kind in kinds.items()}
 
 

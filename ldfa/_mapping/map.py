@@ -2,26 +2,32 @@
 
 import base64
 import html
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from io import BytesIO
-from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from ldfa._findings.clusters import shared_neighbours
+from ldfa._input.data import as_matrix
 from ldfa._io.files import PathLike
-from ldfa._io.maps import outputs, tables
+from ldfa._io.maps import annotated, outputs, tables
 from ldfa._io.maps.picture import Colouring, Picture
+from ldfa._io.maps.review import write_review
 from ldfa._io.maps.still import still_figure
 from ldfa._io.readers import ReadOptions, Samples, path_of
 from ldfa._io.readers.samples import warn
-from ldfa._mapping import blanks, drawing
+from ldfa._mapping import blanks, drawing, judging, links
 from ldfa._mapping.labels import spelt_as_known
 from ldfa._mapping.model import Model
-from ldfa._mapping.options import check_counts, log, read_input
-from ldfa._mapping.reporting import report_rows
+from ldfa._mapping.options import CLUSTER_COLUMNS, check_counts, check_review, log, read_input
+from ldfa._mapping.reporting import SingledOut, duplicate_column
+from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
 
 
@@ -34,6 +40,8 @@ class Map:
     table : DataFrame
         What the command writes: the columns that are not features, ``dim1``, ``dim2``, any scores.
     coordinates : ndarray of shape (n_rows, n_components)
+    clusters : DataFrame or None
+        With `clusters`, each one's name, size, distinguishing features and most typical rows.
     verdict : str
         Whether the groups and the detail can be trusted or, of new rows, whether they belong.
     estimator : FastLDFA, LDFA or RLGS
@@ -47,6 +55,7 @@ class Map:
     _color: str | None = None
     _is_new: bool = False  # whether these rows were placed on the map of others
     verdict: str = ""
+    _find_nearest: Callable[[], Neighbours] | None = None  # in the data, which `load` lacks
 
     @property
     def estimator(self) -> Any:
@@ -56,6 +65,14 @@ class Map:
     def table(self) -> pd.DataFrame:
         return tables.map_table(self._samples, self.coordinates, self._scores)
 
+    @property
+    def clusters(self) -> pd.DataFrame | None:
+        return pd.DataFrame(self._model.clusters.records) if self._model.clusters else None
+
+    @cached_property
+    def _nearest(self) -> Neighbours | None:
+        return self._find_nearest() if self._find_nearest else None
+
     def transform(
         self,
         data: Any,
@@ -63,40 +80,75 @@ class Map:
         scores: bool = False,
         output: PathLike | None = None,
         plot: PathLike | None = None,
+        review: PathLike | None = None,
         **reading: Any,
     ) -> "Map":
         """Place new rows on this map, as `ldfa transform` does, whose flags are the keywords."""
         model, metric = self._model, getattr(self.estimator, "metric", None)
         options = ReadOptions(**reading, metric=metric, fitted=model.schema)
-        with outputs.staged_map(output, plot, None, [path_of(data)]) as (table_file, plot_file, _):
-            samples = spelt_as_known(read_input(data, options, scores), model.known)
-            check_counts(samples, model.preparation)
-            tables.check_writable(samples, self.estimator.n_components, table_file)
+        if options.batch is not None and not model.corrector:
+            raise ValueError("The model was fitted without --batch, so cannot correct for one.")
+        scores = scores or review is not None
+        with outputs.staged_map(output, plot, review=review, source=path_of(data)) as files:
+            samples = read_input(data, options, scores, bool(model.clusters))
+            check_counts(samples := spelt_as_known(samples, model.known), model.preparation)
+            check_review(samples, review)
+            tables.check_writable(samples, self.estimator.n_components, files.table)
             if not samples.matched and (
                 samples.columns or model.schema.features_by_name or path_of(data)
             ):
                 warn("Matched the features by position, as they are not named on both sides.")
-            blank = blanks.blank_rows(samples, model.schema)
-            placed, by_row, verdict = model.place(samples.only(~blank), scores)
-            placed = blanks.with_blanks(placed, blank, self.estimator.embedding_)
-            log.info(verdict)
-            report_rows(samples, by_row := blanks.scores_with_blanks(by_row, blank))
-            title = (
-                f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
-            )
-            made = Map(model, samples, placed, title, by_row, options.color, True, verdict)
-            made._write(table_file, plot_file)
+            made = self._with_new_rows(samples, scores, options.color)
+            log.info(made.verdict)
+            SingledOut(samples, made._scores).report()
+            made._write(files)
         return made
+
+    def _with_new_rows(self, samples: Samples, scores: bool, color: str | None) -> "Map":
+        model, estimator, nearest = self._model, self.estimator, None
+        blank = blanks.blank_rows(samples, model.schema)
+        if blank.all():
+            placed = np.empty((0, estimator.n_components))
+            by_row = model.clusters.columns([]) if model.clusters else {}
+            by_row |= judging.empty_scores(bool(model.known), bool(samples.label)) if scores else {}
+            verdict = "Verdict: these rows hold nothing that the model knows."
+        else:
+            prepared, corrected = model.prepare(rows := samples.only(~blank))
+            placed, values = model.place(corrected), as_matrix(corrected)
+            by_row = model.clusters.assign(estimator, values) if model.clusters else {}
+            if scores:
+                by_row |= judging.scores_of_new_rows(
+                    estimator, values, placed, model.known, rows.labels
+                )
+                by_row["duplicate_of"] = duplicate_column(
+                    rows, as_matrix(prepared), samples.row_names[~blank]
+                )
+            verdict = judging.verdict_on_new_rows(estimator, values)
+            nearest = partial(links.to_training_rows, estimator, values, blank)
+        placed = blanks.with_blanks(placed, blank, estimator.embedding_)
+        title = f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
+        by_row = blanks.scores_with_blanks(by_row, blank)
+        return Map(model, samples, placed, title, by_row, color, True, verdict, nearest)
 
     def plot(self, color: str | None = None) -> Figure:
         """The first two dimensions, coloured by the label or by any column, score or gene."""
         return still_figure(self._picture(color or self._color))
 
-    def write(self, output: PathLike | None = None, *, plot: PathLike | None = None) -> None:
-        """Write the table, a picture or both, in the formats of the command's -o and --plot."""
-        with outputs.staged_map(output, plot, None, []) as (table_file, plot_file, _):
-            tables.check_writable(self._samples, self.coordinates.shape[1], table_file)
-            self._write(table_file, plot_file)
+    def write(
+        self,
+        output: PathLike | None = None,
+        *,
+        plot: PathLike | None = None,
+        review: PathLike | None = None,
+    ) -> None:
+        """Write the table, a picture or a sheet of images, as -o, --plot and --review do."""
+        check_review(self._samples, review)
+        if review and "novelty" not in self._scores:
+            raise ValueError("A review needs the scores: make the map with scores=True.")
+        clusters = bool(self._model.clusters) and not self._is_new
+        with outputs.staged_map(output, plot, None, review, clusters) as files:
+            tables.check_writable(self._samples, self.coordinates.shape[1], files.table)
+            self._write(files)
 
     def save(self, path: PathLike) -> None:
         """Write the model, as `ldfa embed --save` does."""
@@ -108,16 +160,36 @@ class Map:
         model = Model.load(path)
         label, kept = model.schema.label or "label", model.colouring
         carried: dict[str, Any] = {label: model.known.labels} if model.known else {}
-        carried = ({kept.name: kept.cells} if kept else {}) | carried
+        if kept and not (model.clusters and kept.name in CLUSTER_COLUMNS):
+            carried = {kept.name: kept.cells} | carried
         coordinates = model.estimator.embedding_
         samples = Samples(coordinates, model.schema, None, carried, label if model.known else None)
-        return cls(model, samples, coordinates, model.name, _color=kept.name if kept else None)
+        found = model.clusters.columns(model.clusters.of_row) if model.clusters else {}
+        return cls(model, samples, coordinates, model.name, found, kept.name if kept else None)
 
-    def _write(self, table_file: Path | None, plot_file: Path | None) -> None:
-        if table_file:
-            tables.write_coordinates(self._samples, self.coordinates, table_file, self._scores)
-        if plot_file:
-            drawing.write_picture(self._picture(self._color), plot_file)
+    def _write(self, files: outputs.MapFiles) -> None:
+        if files.table:
+            graph = self._graph() if files.table.suffix.lower() == ".h5ad" else None
+            tables.write_coordinates(
+                self._samples, self.coordinates, files.table, self._scores, graph
+            )
+        if files.clusters and self.clusters is not None:
+            tables.write_text(self.clusters.round(3).to_dict("list"), files.clusters)
+        if files.plot:
+            picture = self._picture(self._color)
+            picture.nearest = self._nearest if files.plot.suffix.lower() == ".html" else None
+            drawing.write_picture(picture, files.plot)
+        if files.review and (folder := self._samples.image_folder):
+            write_review(SingledOut(self._samples, self._scores).sections(), folder, files.review)
+        if files.model:
+            self.save(files.model)
+
+    def _graph(self) -> annotated.Graph | None:
+        if self._is_new or (found := self._nearest) is None:
+            return None
+        lengths = np.sqrt(np.nan_to_num(found.squared_distances, posinf=0))
+        (distances := neighbour_matrix(found.indices, lengths)).eliminate_zeros()
+        return annotated.Graph(shared_neighbours(found), distances, found.indices.shape[1] + 1)
 
     def _picture(self, color: str | None) -> Picture:
         """New rows lie over the training rows, which keep their colours unless `color` differs."""

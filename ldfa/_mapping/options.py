@@ -8,14 +8,17 @@ from ldfa._input.counts import CountNormaliser, are_whole
 from ldfa._input.preparation import Choices, Preparation
 from ldfa._io.readers import ReadOptions, Samples, read_samples
 
-SCORE_COLUMNS = ("faithfulness", "novelty", "vote", "vote_share", "suspect")
+SCORE_COLUMNS = ("faithfulness", "novelty", "vote", "vote_share", "suspect", "duplicate_of")
+CLUSTER_COLUMNS = ("cluster", "cluster_name")
 
 log = logging.getLogger("ldfa")
 
 
-def read_input(data: Any, options: ReadOptions, scores: bool = False) -> Samples:
+def read_input(
+    data: Any, options: ReadOptions, scores: bool = False, clusters: bool = False
+) -> Samples:
     """Read the data, and log what was used."""
-    if scores and options.color in SCORE_COLUMNS:
+    if options.color in SCORE_COLUMNS * scores + CLUSTER_COLUMNS * clusters:
         options = replace(options, color=None)  # it is not in the input
     samples = read_samples(data, options)
     for note in samples.notes:
@@ -50,3 +53,8 @@ def check_counts(samples: Samples, preparation: Preparation) -> None:
             "The model was fitted on raw counts, and these are not whole numbers. Choose the layer "
             "of counts with --array."
         )
+
+
+def check_review(samples: Samples, review: Any) -> None:
+    if review and not samples.image_folder:
+        raise ValueError("--review is for a folder of images. --scores lists the rows of a table.")

@@ -35,7 +35,9 @@ def _links_across_the_middle(links: sparse.csr_array, points: Array, members: Ar
     return float(np.median([links[members[side]][:, members[~side]].sum() for side in sides]))
 
 
-def real_groups(points: Array, links: sparse.csr_array, drawn: Array) -> Array:
+def real_groups(
+    points: Array, links: sparse.csr_array, drawn: Array, joining: float = _JOINED
+) -> Array:
     """The `drawn` groups, joined where the data has no gap. `links` are to each row's nearest.
 
     Two groups are one unless the gap between them breaks far fewer links than a cut through one of
@@ -46,7 +48,7 @@ def real_groups(points: Array, links: sparse.csr_array, drawn: Array) -> Array:
     between = (members.T @ mutual @ members).toarray()
     groups = (np.flatnonzero(drawn == group) for group in range(len(between)))
     cuts = np.array([max(1, _links_across_the_middle(mutual, points, own)) for own in groups])
-    joined = between > _JOINED * np.sqrt(np.outer(cuts, cuts))
+    joined = between > joining * np.sqrt(np.outer(cuts, cuts))
     return csgraph.connected_components(joined, directed=False)[1][drawn]
 
 

@@ -107,7 +107,8 @@ def test_a_damaged_file_is_named(ldfa_says, name):
         ("openpyxl", "-o out.xlsx"),
         ("pyarrow", "-o out.parquet"),
         ("anndata", "-o out.h5ad"),
-        ("plotly", "-o out.csv --plot map.html"),
+        ("igraph", "-o out.csv --clusters"),
+        ("harmonypy", "-o out.csv --batch id"),
     ],
 )
 def test_a_missing_extra_gives_its_install_command_first(ldfa_says, monkeypatch, package, flags):

@@ -1,7 +1,6 @@
-"""Colours in still pictures, and the page as a browser shows it."""
+"""Colours and names in still pictures, and what a page holds."""
 
 import re
-import shutil
 from collections import Counter
 from pathlib import Path
 from xml.dom import minidom
@@ -11,8 +10,6 @@ import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from PIL import Image
-
-HOSTILE = '</script><img src=x onerror="document.title=1"><a href="#">$b'
 
 
 @pytest.fixture
@@ -70,76 +67,7 @@ def test_new_rows_are_drawn_in_the_colours_of_the_reference(table, ldfa_says, dr
     assert [text.get_text() for text in drawn[1].legends[0].texts] == [*"abc", "Another"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with api.sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
-def opened(browser, name):
-    page, trouble = browser.new_context(offline=True).new_page(), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or trouble.append(r))
-    page.goto(Path(name).resolve().as_uri())
-    page.wait_for_selector("#map[data-ready]")
-    assert not trouble
-    return page
-
-
-def hover_over(page, point):
-    place = page.evaluate(
-        """([x, y]) => {
-            const map = document.getElementById("map"), box = map.getBoundingClientRect();
-            const {xaxis, yaxis} = map._fullLayout;
-            return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
-        }""",
-        list(point),
-    )
-    page.mouse.move(*place)
-    return page.wait_for_selector("#hover:not([hidden])")
-
-
-@pytest.mark.slow
-@pytest.mark.xdist_group("browser")
-@pytest.mark.parametrize("size", [50, 5000])
-def test_the_page_hovers_zooms_and_filters_and_text_stays_text(browser, ldfa_says, size):
-    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(size, 2)), columns=["dim1", "dim2"])
-    rows = rows.assign(id=range(100, 100 + size), label=["<b>x</b>", "y"] * (size // 2))
-    rows.loc[7, ["dim1", "dim2"]] = 6
-    rows.assign(note=HOSTILE).to_csv("map.csv", index=False)
-    ldfa_says("plot map.csv -o map.html --hover note")
-    page = opened(browser, "map.html")
-    shown = hover_over(page, (6, 6)).inner_text().splitlines()
-    assert shown == ["row: 8", "id: 107", "label: y", f"note: {HOSTILE}"]
-    assert page.title() == "map.csv"
-    assert page.locator(".legendtext").all_text_contents() == ["<b>x</b>", "y"]
-
-    width = "(([low, high]) => high - low)(document.getElementById('map').layout.xaxis.range)"
-    before = page.evaluate(width)
-    page.mouse.wheel(0, -500)
-    page.wait_for_function(f"{width} < {before}")
-    page.locator(".legendtoggle").first.click()
-    page.wait_for_function("document.getElementById('map').data[0].visible == 'legendonly'")
-
-
-@pytest.mark.slow
-@pytest.mark.xdist_group("browser")
-def test_hover_shows_the_rows_own_image(browser, ldfa_says):
-    Path("photos").mkdir()
-    for number in range(8):
-        Image.new("RGB", (30 + number, 20), (30 * number, 0, 0)).save(f"photos/{number}.png")
-    ldfa_says("embed photos -o map.csv --method rlgs --dims 1 --plot map.html")
-    box = hover_over(opened(browser, "map.html"), (pd.read_csv("map.csv")["dim1"][5], 5))
-    assert "file: 5.png" in box.inner_text()
-    assert box.query_selector("img").evaluate("i => i.decode().then(() => i.naturalWidth)") == 35
-
-
 def test_a_map_cannot_name_images_outside_their_folder(ldfa_says):
-    pytest.importorskip("plotly")
     Path("photos").mkdir()
     Image.new("L", (4, 4)).save("private.png")
     Path("map.csv").write_text("file,dim1,dim2\n../private.png,1.5,2\n")
@@ -148,7 +76,6 @@ def test_a_map_cannot_name_images_outside_their_folder(ldfa_says):
 
 
 def test_a_page_holds_no_column_that_was_not_asked_for(table, ldfa_says):
-    pytest.importorskip("plotly")
     table.assign(email="someone@example.org").to_csv("in.csv", index=False)
     line = "embed in.csv -o out.csv --label kind --method rlgs --plot map.html"
     assert "The HTML page holds id, kind." in ldfa_says(line)
@@ -162,3 +89,27 @@ def test_a_control_character_in_a_label_leaves_an_svg_well_formed(table, ldfa_sa
     table.assign(kind=["a\x1bb", "c"] * 30).to_csv("in.csv", index=False)
     ldfa_says("embed in.csv -o out.csv --label kind --method rlgs --plot map.svg")
     assert minidom.parse("map.svg").documentElement.tagName == "svg"
+
+
+@pytest.mark.parametrize("ids", [True, False])
+def test_a_written_map_is_coloured_by_a_feature_of_its_input(table, ldfa_says, drawn, ids):
+    table.loc[4, "x0"] = np.nan
+    table.drop(columns=[] if ids else "id").to_csv("in.csv", index=False)
+    ldfa_says("embed in.csv -o out.csv --label kind --missing drop")
+    along = (written := pd.read_csv("out.csv"))["dim1"].to_numpy()
+    written.sample(frac=1, random_state=0).to_csv("sorted.csv", index=False)
+    assert "--data" in ldfa_says("plot out.csv -o map.png --color x1", 1)
+    ldfa_says("plot out.csv -o map.png --color x1 --data in.csv")
+    said = ldfa_says("plot sorted.csv -o map.png --color x1 --data in.csv", 0 if ids else 1)
+    assert ids or "are not the map's" in said
+    for figure in drawn:
+        np.testing.assert_allclose(shades_by_row(figure, along), table["x1"].drop(4))
+
+
+def test_the_names_of_clusters_are_drawn(table, ldfa_says, drawn):
+    pytest.importorskip("igraph")
+    ldfa_says("embed in.csv -o out.csv --clusters --plot map.png")
+    ldfa_says("plot out.csv -o map.png")
+    for figure in drawn:
+        names = {text.get_text()[3:] for text in figure.axes[0].texts}
+        assert names == {"high x0", "high x1", "high x2"}

@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
+from scipy import sparse
 
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._io.readers.annotated import MAP_KEY
 from ldfa._io.readers.columns import as_text
 from ldfa._types import Array
@@ -35,8 +36,32 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
     return table.set_axis(list(renamed), axis=1)
 
 
+class Graph(NamedTuple):
+    """Between each row and its nearest in the data."""
+
+    connectivities: Any
+    distances: Any
+    n_neighbors: int
+
+
+def _add_graph(data: Any, graph: Graph) -> None:
+    """Under scanpy's own names, unless the file has a graph already."""
+    ours = data.uns.get("neighbors", {}).get("params", {}).get("method") == "ldfa"
+    taken = "neighbors" in data.uns or {"connectivities", "distances"} & set(data.obsp)
+    key, prefix = ("ldfa", "ldfa_") if taken and not ours else ("neighbors", "")
+    data.uns[key] = {"params": {"n_neighbors": graph.n_neighbors, "method": "ldfa"}}
+    for name in "connectivities", "distances":
+        data.obsp[prefix + name] = sparse.csr_matrix(getattr(graph, name))
+        data.uns[key][f"{name}_key"] = prefix + name
+
+
 def write_annotated(
-    source: Any, table: pd.DataFrame, points: Array, scores: Mapping[str, Any], path: Path
+    source: Any,
+    table: pd.DataFrame,
+    points: Array,
+    scores: Mapping[str, Any],
+    graph: Graph | None,
+    path: Path,
 ) -> None:
     """An AnnData `source` is written whole. Otherwise the `table` becomes the notes on each row."""
     library = require("anndata", "An .h5ad file")
@@ -52,4 +77,8 @@ def write_annotated(
         data.obsm[MAP_KEY] = points
         for name, cells in scores.items():
             data.obs[f"ldfa_{name}"] = cells
+        if "cluster" in scores:  # scanpy takes groups as categories of text
+            data.obs["ldfa_cluster"] = pd.Categorical(scores["cluster"]).rename_categories(str)
+        if graph:
+            _add_graph(data, graph)
         data.write_h5ad(path)

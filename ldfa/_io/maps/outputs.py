@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._io.maps.tables import LIBRARIES
 
@@ -37,8 +38,6 @@ def staged(outputs: Sequence[Path], inputs: Sequence[Path | None]) -> Iterator[d
 def check_plot_name(plot: Path, flag: str = "--plot") -> None:
     if plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise ValueError(f"{flag} must end in one of {', '.join(_PLOT_SUFFIXES)}.")
-    if plot.suffix.lower() == ".html":
-        require("plotly", "An HTML map")
 
 
 def check_table_name(coordinates: Path) -> None:
@@ -52,18 +51,37 @@ def check_table_name(coordinates: Path) -> None:
         require(LIBRARIES[suffix], f"A {suffix} file")
 
 
+class MapFiles(NamedTuple):
+    """None for each that is not wanted."""
+
+    table: Path | None
+    plot: Path | None
+    model: Path | None
+    review: Path | None
+    clusters: Path | None
+
+
+def cluster_table_beside(table: PathLike) -> Path:
+    return Path(table).with_suffix(".clusters.csv")
+
+
 @contextmanager
 def staged_map(
     table: PathLike | None,
     plot: PathLike | None,
-    model: PathLike | None,
-    inputs: Sequence[Path | None],
-) -> Iterator[list[Path | None]]:
-    """The temporary files of a map's table, picture and model, or None for each not wanted."""
-    paths = [Path(path) if path else None for path in (table, plot, model)]
+    model: PathLike | None = None,
+    review: PathLike | None = None,
+    clusters: bool = False,
+    source: Path | None = None,
+) -> Iterator[MapFiles]:
+    """The temporary files of a map. The table of any `clusters` goes beside its own."""
+    beside = cluster_table_beside(table) if table and clusters else None
+    paths = [Path(path) if path else None for path in (table, plot, model, review, beside)]
     if table:
         check_table_name(Path(table))
     if plot:
         check_plot_name(Path(plot))
-    with staged(list(filter(None, paths)), inputs) as files:
-        yield [path and files[path] for path in paths]
+    if review and Path(review).suffix.lower() != ".html":
+        raise ValueError("--review must end in .html.")
+    with staged(list(filter(None, paths)), [source]) as files:
+        yield MapFiles(*(path and files[path] for path in paths))

@@ -11,6 +11,7 @@ import numpy as np
 from ldfa._io.plotting import classes_in_order
 from ldfa._io.readers import numbers
 from ldfa._io.readers.samples import NO_LABEL
+from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array
 
 _MOST_NUMBERED_CLASSES = 12
@@ -33,6 +34,12 @@ class Colouring(NamedTuple):
         return cls(
             name, ["" if cell in NO_LABEL else cell for cell in cells], numeric and not whole
         )
+
+
+class Caption(NamedTuple):
+    text: str
+    x: float
+    y: float
 
 
 @dataclass
@@ -62,6 +69,9 @@ class Picture:
     colour_name: str = ""
     numeric: bool = False
     second_axis: str = "dim2"
+    captions: Sequence[Caption] = ()
+    classes: Sequence[str] = ()  # columns that are never read as numbers
+    nearest: Neighbours | None = None  # of the rows in the data, among those of the first layer
 
     @property
     def layers(self) -> list[Layer]:

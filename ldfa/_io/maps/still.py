@@ -1,5 +1,6 @@
 """A map as a PNG, PDF, SVG or JPEG."""
 
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ from matplotlib.figure import Figure
 
 from ldfa._io import plotting
 from ldfa._io.maps.picture import UNCOLOURED, Layer, Picture
+
+_MOST_CAPTIONS = 60
 
 
 def _look(picture: Picture, layer: Layer) -> dict[str, Any]:
@@ -41,6 +44,24 @@ def _draw(axes: Axes, picture: Picture, layer: Layer) -> dict[str, Any]:
     return {}
 
 
+def _write_captions(axes: Axes, figure: Figure, picture: Picture) -> None:
+    """A name that would cover another is cut to its number."""
+    axes.margins(y=0.09)
+    figure.draw_without_rendering()
+    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "alpha": 0.75, "linewidth": 0}
+    frame, taken = axes.get_window_extent(), list[Any]()
+    for text, x, y in picture.captions[:_MOST_CAPTIONS]:
+        wrapped = textwrap.fill(plotting.shortened(text, 66), 24)
+        drawn = axes.text(x, y, wrapped, ha="center", va="bottom", size=7.5, bbox=box)
+        drawn.set_in_layout(False)
+        extent = drawn.get_window_extent()
+        if extent.x0 < frame.x0 or extent.x1 > frame.x1:
+            drawn.set_horizontalalignment("left" if extent.x0 < frame.x0 else "right")
+        if drawn.get_window_extent().count_overlaps(taken):
+            drawn.set_text(text.partition(":")[0])
+        taken.append(drawn.get_window_extent())
+
+
 def still_figure(picture: Picture) -> Figure:
     with plotting.house_style():
         figure = Figure(figsize=(8, 6.5))
@@ -50,6 +71,8 @@ def still_figure(picture: Picture) -> Figure:
             plotting.class_legend(figure, handles, picture.colour_name)
         plotting.frame_map(axes)
         axes.set_ylabel(picture.second_axis)
+        if picture.captions:
+            _write_captions(axes, figure, picture)
     return figure
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._io.files import atomic_path, check_room
 from ldfa._io.maps import annotated
 from ldfa._io.readers import Samples
@@ -48,7 +48,7 @@ def check_writable(samples: Samples, n_dims: int, path: Path | None) -> None:
     if path is None or (suffix := path.suffix.lower()) not in LIBRARIES:
         return
     # HDF5 crashes on a full disk, and openpyxl leaves a half-closed sheet.
-    size = (60 * (len(samples.carried) + n_dims + 5)) * samples.values.shape[0] + 2**15
+    size = (60 * (len(samples.carried) + n_dims + 20)) * samples.values.shape[0] + 2**15
     size += sum(len(cell) for cells in samples.carried.values() for cell in cells)
     if suffix == ".xlsx":
         _check_sheet(samples, n_dims)
@@ -66,7 +66,7 @@ def check_writable(samples: Samples, n_dims: int, path: Path | None) -> None:
         ) from None
 
 
-def _names_beside(carried: list[str], ours: list[str]) -> list[str]:
+def names_beside(carried: list[str], ours: list[str]) -> list[str]:
     names = list(carried)
     for place in range(len(names)):
         while names[place] in ours or names[place] in names[:place]:
@@ -100,7 +100,7 @@ def _typed(samples: Samples, name: str) -> pd.Series:
     return cells
 
 
-def _write_text(columns: Mapping[str, Any], path: Path) -> None:
+def write_text(columns: Mapping[str, Any], path: Path) -> None:
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
         writer.writerow(map(inert, columns))
@@ -142,7 +142,7 @@ def _columns(
 ) -> tuple[dict[str, str], dict[str, Array]]:
     """The carried columns' names by those that they get in the table, and the columns added."""
     ours = {f"dim{axis + 1}": values for axis, values in enumerate(coordinates.T)} | dict(scores)
-    renamed = _names_beside(list(samples.carried), list(ours))
+    renamed = names_beside(list(samples.carried), list(ours))
     return dict(zip(renamed, samples.carried, strict=True)), ours
 
 
@@ -154,18 +154,22 @@ def map_table(samples: Samples, coordinates: Array, scores: Mapping[str, Array])
 
 
 def write_coordinates(
-    samples: Samples, coordinates: Array, path: Path, scores: Mapping[str, Array]
+    samples: Samples,
+    coordinates: Array,
+    path: Path,
+    scores: Mapping[str, Array],
+    graph: annotated.Graph | None = None,
 ) -> None:
     names, ours = _columns(samples, coordinates, scores)
     with atomic_path(path) as partial:
         if (suffix := path.suffix.lower()) not in LIBRARIES:
             carried = {name: samples.carried[old] for name, old in names.items()}
-            _write_text(carried | {name: cells.tolist() for name, cells in ours.items()}, partial)
+            write_text(carried | {name: cells.tolist() for name, cells in ours.items()}, partial)
             return
         table = map_table(samples, coordinates, scores)
         if suffix == ".h5ad":
             annotated.write_annotated(
-                samples.source, table[list(names)], coordinates, scores, partial
+                samples.source, table[list(names)], coordinates, scores, graph, partial
             )
         elif suffix == ".xlsx":
             _write_sheet(table, partial)

@@ -19,7 +19,7 @@ from ldfa._io.readers.graphs import as_distances
 from ldfa._io.readers.images import holds_images, read_images
 from ldfa._io.readers.matrix_market import matrices_at, read_matrix_market
 from ldfa._io.readers.missing import settle_gaps
-from ldfa._io.readers.samples import KEPT_FLAGS, ReadOptions, Samples
+from ldfa._io.readers.samples import KEPT_FLAGS, ReadOptions, Samples, Schema
 from ldfa._io.readers.table import PARQUET_SUFFIXES, read_table
 
 __all__ = ["ReadOptions", "Samples", "path_of", "read_samples"]
@@ -67,13 +67,17 @@ def path_of(data: Any) -> Path | None:
 
 
 def _in_memory(data: Any, options: ReadOptions) -> tuple[_Reader, Any, ReadOptions]:
-    """The reader for data in memory, and the data with any classes that were given beside it."""
+    """The reader for data in memory, and the data with any classes or batches given beside it."""
+    classes, fitted = {}, options.fitted or Schema("array")
+    for flag in "label", "batch":
+        if np.ndim(cells := getattr(options, flag)):
+            name: Any = str(getattr(cells, "name", None) or getattr(fitted, flag) or flag)
+            classes[name], options = np.asarray(cells), replace(options, **{flag: name})
     if hasattr(type(data), "obsm"):
+        if classes:  # `to_memory` gives a new object over the same matrices
+            data = data.to_memory()
+            data.obs = data.obs.assign(**classes)
         return _ANNOTATED, data, options
-    classes = {}
-    if np.ndim(options.label):  # type: ignore[arg-type]
-        name = str(getattr(options.label, "name", None) or options.fitted_label or "label")
-        classes, options = {name: np.asarray(options.label)}, replace(options, label=name)
     if isinstance(data, pd.DataFrame):
         return _FRAME, data.assign(**classes), options
     return _ARRAYS, {"X": data if sparse.issparse(data) else np.asarray(data)} | classes, options
@@ -115,7 +119,8 @@ def read_samples(data: Any, options: ReadOptions) -> Samples:
         reader, data, options = _in_memory(data, options)
     _check_options(reader, options, path or "the input")
     options = _with_the_models_flags(reader, options)
-    samples = settle_gaps(reader.function(data, options), options)
+    no_features = [*options.id, *filter(None, [options.batch])]
+    samples = settle_gaps(reader.function(data, replace(options, id=no_features)), options)
     if options.metric == "precomputed":
         samples = as_distances(samples, options)
     flags = {name: getattr(options, name) for name in KEPT_FLAGS if _is_given(options, name)}

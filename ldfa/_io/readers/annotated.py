@@ -11,8 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from ldfa._compute.memory import check_memory
+from ldfa._extras import require
 from ldfa._input.counts import are_counts
-from ldfa._io.extras import require
 from ldfa._io.readers.columns import as_text
 from ldfa._io.readers.samples import (
     ReadOptions,

@@ -99,7 +99,8 @@ def read_arrays(source: Path | Mapping[str, Any], options: ReadOptions) -> Sampl
     names = list(content)
     label = require_name(options.label, names, "array") if options.label else None
     label = label or find_name(options.fitted_label, names)
-    asked = filter(None, [*options.id, label, options.color])
+    batch = find_name(options.fitted.batch or "", names) if options.fitted else None
+    asked = filter(None, [*options.id, label, options.color, batch])
     named = {require_name(name, names, "array") for name in asked}
     chosen = _choose(content, named, options.array or options.kept("array", among=names))
     values = content[chosen]

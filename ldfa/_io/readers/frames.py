@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ldfa._compute.memory import check_memory
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._io.readers.columns import Column, TypedColumn, as_text
 from ldfa._io.readers.samples import decoding
 

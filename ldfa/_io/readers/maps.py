@@ -1,15 +1,20 @@
 """Reading back a map that was written earlier."""
 
+import warnings
 from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import Path
+
+import numpy as np
+import pandas as pd
 
 from ldfa._io.readers import read_samples
 from ldfa._io.readers.annotated import MAP_KEY
 from ldfa._io.readers.features import ID_NAME
 from ldfa._io.readers.missing import settle_gaps
-from ldfa._io.readers.samples import ReadOptions, Samples, Schema, find_name, require_name
+from ldfa._io.readers.samples import ReadOptions, Samples, Schema, find_name, listed, require_name
 from ldfa._io.readers.table import open_table
+from ldfa._types import Array
 
 
 def _read_table(path: Path, options: ReadOptions) -> Samples:
@@ -24,7 +29,12 @@ def _read_table(path: Path, options: ReadOptions) -> Samples:
     samples = Samples(table.numbers(dims[:2]), Schema("table"), dims[:2], carried)
     samples.label = require_name(options.label, list(carried), "column") if options.label else None
     if options.color:
-        colour = table.columns[require_name(options.color, names, "column")]
+        if not (name := find_name(options.color, names)):
+            raise ValueError(
+                f"The map has no column named {options.color!r}. For a feature, name the input "
+                f"with --data. The choices are: {listed(names)}."
+            )
+        colour = table.columns[name]
         samples.colour = colour.name, colour.as_written()
     samples.lines = table.lines.to_numpy() if table.has_lines else None
     samples.ids = [
@@ -52,3 +62,29 @@ def read_map(path: Path, options: ReadOptions, images: Path | None) -> Samples:
         _check_images(samples, images)
     label = samples.label or find_name("label", list(samples.carried))
     return replace(samples, label=label, image_folder=images)
+
+
+def _rows_of(mapped: Samples, original: Samples) -> Array | None:
+    """Which original row each of the map's is: by a column that tells them apart, or in order."""
+    shared = [name for name in mapped.carried if name in original.carried]
+    for name in shared:
+        ids = pd.Index(original.carried[name])
+        if ids.is_unique and (places := ids.get_indexer(mapped.carried[name])).min() >= 0:
+            return places
+    if mapped.values.shape[0] != original.values.shape[0]:
+        return None
+    written = (
+        [[cell.removeprefix("'") for cell in part.carried[name]] for part in (mapped, original)]
+        for name in shared
+    )
+    return np.arange(len(mapped.values)) if all(one == other for one, other in written) else None
+
+
+def colour_from_original(mapped: Samples, path: Path, options: ReadOptions) -> tuple[str, Array]:
+    """The name and the cells, for the map's rows, of a column or gene of the input at `path`."""
+    for missing in "impute", "drop":  # the map may have been made in either way
+        with warnings.catch_warnings(action="ignore"):  # they were said when the map was made
+            original = read_samples(path, replace(options, missing=missing, label=None, hover=()))
+        if original.colour and (rows := _rows_of(mapped, original)) is not None:
+            return original.colour[0], np.asarray(original.colour[1], object)[rows]
+    raise ValueError(f"The rows of {path} are not the map's, in their ids, number or order.")

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import io, sparse
 
 from ldfa._compute.memory import check_memory
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._io.readers.annotated import read_annotated
 from ldfa._io.readers.samples import ReadOptions, Samples, decoding, listed, warn
 

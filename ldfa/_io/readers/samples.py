@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,7 @@ class Schema:
     cell_names: Sequence[str] | None = None  # of a graph's columns
     top_similarity: float | None = None  # if the graph holds similarities
     components: Mapping[str, Any] | None = None  # which tell an AnnData's axes from another's
+    batch: str | None = None  # the column that names each row's batch
 
     @property
     def features_by_name(self) -> Sequence[str]:
@@ -71,6 +73,7 @@ class ReadOptions:
     """Named as the command's flags are."""
 
     label: str | None = None
+    batch: str | None = None
     id: Sequence[str] = ()
     use: Sequence[str] = ()
     decimal: str | None = None  # "point" or "comma"
@@ -132,13 +135,15 @@ class Samples:
     spellings: Mapping[str, str] = field(default_factory=dict)  # of labels that are one class
 
     def showing(self, options: ReadOptions) -> "Samples":
-        """With the columns that --id and --hover name."""
+        """With the columns that --id, --hover and --batch name."""
         names = list(self.carried)
         named = [name for wanted in options.id if (name := find_name(wanted, names))]
         hovered = [
             require_name(name, names, "column, other than a feature,") for name in options.hover
         ]
-        return replace(self, ids=list(dict.fromkeys([*named, *self.ids])), hovered=hovered)
+        batch = options.batch and require_name(options.batch, names, "column")
+        ids = [name for name in dict.fromkeys([*named, *self.ids]) if name != batch]
+        return replace(self, ids=ids, hovered=hovered, schema=replace(self.schema, batch=batch))
 
     def only(self, kept: Array) -> "Samples":
         if kept.all():
@@ -177,6 +182,23 @@ class Samples:
         """Those of the columns, genes or words, or else their numbers."""
         named = self.columns or self.schema.genes or self.schema.words
         return named or [f"feature {place}" for place in range(self.values.shape[1])]
+
+    @cached_property
+    def _unique_id(self) -> str | None:
+        ids = ((name, set(self.carried[name]) - {""}) for name in self.ids)
+        return next((name for name, cells in ids if len(cells) == self.values.shape[0]), None)
+
+    @property
+    def row_names(self) -> Array:
+        """The ids, if they tell the rows apart, or else the rows' numbers, counting from 1."""
+        if self._unique_id:
+            return np.asarray(self.carried[self._unique_id], object)
+        return np.arange(1, self.values.shape[0] + 1).astype(str).astype(object)
+
+    @property
+    def row_word(self) -> str:
+        """What goes before one of `row_names` in a sentence."""
+        return "" if self._unique_id else "row "
 
     def where(self, rows: Array, most: int = 12) -> str:
         """Some rows, by their lines or else by their numbers, counting from 0."""

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from ldfa._compute.memory import check_memory
-from ldfa._io.extras import require
+from ldfa._extras import require
 from ldfa._io.readers import numbers
 from ldfa._io.readers.columns import Column, TypedColumn
 from ldfa._io.readers.header import SAMPLE_LINES, Layout, find_layout

@@ -5,8 +5,9 @@ from typing import Any
 
 _EXTRAS = {
     "anndata": "cells",
+    "harmonypy": "batches",
+    "igraph": "clusters",
     "openpyxl": "tables",
-    "plotly": "html",
     "pyarrow": "tables",
     "python_calamine": "tables",
     "torch": "photos",

@@ -1,0 +1,203 @@
+"""The HTML map, as a browser shows it."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from scipy.spatial.distance import cdist
+
+import ldfa
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+
+HOSTILE = '</script><img src=x onerror="document.title=1"><a href="#">$b'
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("needs Chromium on the PATH")
+    with api.sync_playwright() as playwright:
+        flags = ["--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture
+def opened(browser):
+    contexts, trouble = [], []
+
+    def open_page(name="map.html", **device):
+        contexts.append(browser.new_context(offline=True, **device))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: trouble.append(error))
+        local = ("file:", "data:", "blob:")
+        page.on("request", lambda asked: asked.url.startswith(local) or trouble.append(asked))
+        page.goto(Path(name).resolve().as_uri())
+        page.wait_for_selector("#map[data-ready]")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not trouble
+
+
+@pytest.fixture
+def grid(ldfa_says):
+    """A page of 5 x 5 rows, with two more on top of the middle one."""
+    places = [(x, y) for x in range(5) for y in range(5)] + [(2, 2)] * 2
+    rows = pd.DataFrame(places, columns=["dim1", "dim2"], dtype=float)
+    rows = rows.assign(id=[f"r{n}" for n in range(27)], label=["<b>x</b>", "y", "y"] * 9, note="-")
+    rows.loc[[0, 1, 24], "note"] = ["=1+1", 'Café, "au lait"', HOSTILE]
+    rows.assign(weight=np.arange(27) / 2).to_csv("map.csv", index=False)
+    ldfa_says("plot map.csv -o map.html --hover note --hover weight")
+
+
+def on_screen(page, x, y):
+    return page.evaluate(
+        """([x, y]) => {
+            const box = canvas.getBoundingClientRect();
+            return [box.x + toScreenX(x), box.y + toScreenY(y)];
+        }""",
+        [float(x), float(y)],
+    )
+
+
+def colour_at(page, x, y):
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    read = "([x, y]) => [...pen.getImageData(toScreenX(x), toScreenY(y), 1, 1).data]"
+    return tuple(page.evaluate(read, [float(x), float(y)]))
+
+
+def hover_over(page, x, y):
+    page.mouse.move(*on_screen(page, x, y))
+    return page.wait_for_selector("#hover:not([hidden])")
+
+
+def pinned(page):
+    return page.locator("#pinned .about").inner_text().splitlines()
+
+
+def test_text_stays_text(grid, opened):
+    shown = hover_over(page := opened(), 4, 4).inner_text().splitlines()
+    assert shown == ["row: 25", "id: r24", "label: <b>x</b>", f"note: {HOSTILE}", "weight: 12.0"]
+    assert page.title() == "map.csv"
+    assert page.locator("#legend button[aria-pressed]").all_inner_texts() == ["<b>x</b>", "y"]
+
+
+def test_search_finds_ids_and_text_in_any_case(grid, opened):
+    (page := opened()).fill("#search", "LAIT cafe")
+    assert page.inner_text("#count") == "1 row selected"
+    page.fill("#search", "r2")
+    assert page.inner_text("#count") == "8 rows selected"
+    page.press("#search", "Enter")
+    assert "id: r2" in pinned(page)
+
+
+def test_the_lassos_rows_are_downloaded_and_copied_as_text(grid, opened):
+    (page := opened(permissions=["clipboard-read", "clipboard-write"])).click("#lasso")
+    page.mouse.move(*on_screen(page, -0.1, -0.1))
+    page.mouse.down()
+    for corner in (0.5, -0.1), (0.5, 1.5), (-0.1, 1.5):
+        page.mouse.move(*on_screen(page, *corner))
+    page.mouse.up()
+    with page.expect_download() as download:
+        page.click("#download")
+    rows = pd.read_csv(download.value.path())
+    assert list(rows["note"]) == ["'=1+1", 'Café, "au lait"']
+    assert rows[["id", "dim1", "dim2"]].to_numpy().tolist() == [["r0", 0, 0], ["r1", 0, 1]]
+    page.click("#copy")
+    page.wait_for_selector("text=2 rows copied")
+    assert "1\tr0\t<b>x</b>\t'=1+1\t0.0\t0\t0" in page.evaluate("navigator.clipboard.readText()")
+
+
+def test_every_row_in_one_place_can_be_reached(grid, opened):
+    page = opened()
+    assert "and 2 more rows" in hover_over(page, 2, 2).inner_text()
+    page.mouse.click(*on_screen(page, 2, 2))
+    assert "id: r12" in pinned(page)
+    page.locator("#under button").last.click()
+    assert "id: r26" in pinned(page)
+
+
+def test_hiding_a_class_keeps_the_view_and_reset_brings_it_back(grid, opened):
+    before, place = colour_at(page := opened(), 0, 0), on_screen(page, 1, 1)
+    page.locator("#legend button[aria-pressed]").first.click()
+    assert (colour_at(page, 0, 0), on_screen(page, 1, 1)) == ((0, 0, 0, 0), place)
+    page.click("#reset")
+    assert colour_at(page, 0, 0) == before != (0, 0, 0, 0)
+
+
+def test_the_colour_is_switched_to_a_number(grid, opened):
+    (page := opened()).select_option("#colour", label="weight")
+    (*low, _), (*high, _) = colour_at(page, 0, 0), colour_at(page, 4, 4)
+    assert sum(low) + 150 < sum(high) < 480  # dark to light, and short of yellow
+    assert page.locator("#legend .bar").is_visible()
+
+
+def test_the_keyboard_reaches_rows_and_classes(grid, opened):
+    (page := opened()).focus("#map")
+    for key in "ArrowUp", "ArrowRight", "ArrowUp", "Enter", "+":
+        page.keyboard.press(key)
+    assert "id: r18" in pinned(page)
+    assert (page.inner_text("#count"), page.evaluate("view.zoom")) == ("1 row selected", 1.5)
+    for key in "Escape", "Tab", "Tab", "Enter":
+        page.keyboard.press(key)
+    assert page.inner_text("#count") == "9 rows selected"
+
+
+def test_a_phone_taps_and_pinches(grid, opened):
+    page = opened(**PHONE)
+    assert page.locator("#map").bounding_box()["width"] == 390
+    x, y = on_screen(page, 1, 3)
+    page.touchscreen.tap(x + 8, y)
+    assert "id: r8" in pinned(page)
+    fingers = page.context.new_cdp_session(page)
+    for kind, reach in ("touchStart", 20), ("touchMove", 40), ("touchMove", 60), ("touchEnd", 0):
+        ends = [{"x": x + side * reach, "y": y} for side in (-1, 1) if reach]
+        fingers.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": ends})
+    page.wait_for_function("() => Math.abs(view.zoom - 3) < 0.1")
+    np.testing.assert_allclose(on_screen(page, 1, 3), [x, y], atol=3)
+    assert "id: r8" in pinned(page)
+
+
+def test_many_rows_are_painted_in_as_many_colours_as_classes(ldfa_says, opened):
+    kinds = np.arange(9000) % 30
+    places = np.c_[kinds % 6, kinds // 6] + np.random.default_rng(0).normal(0, 0.01, (9000, 2))
+    pd.DataFrame(places, columns=["dim1", "dim2"]).assign(label=kinds).to_csv(
+        "map.csv", index=False
+    )
+    ldfa_says("plot map.csv -o map.html")
+    page = opened()
+    assert len({colour_at(page, kind % 6, kind // 6) for kind in range(30)} - {(0, 0, 0, 0)}) == 30
+
+
+def test_a_pin_lists_the_nearest_in_the_data_and_scores_are_explained(opened):
+    values = np.random.default_rng(0).normal(size=(80, 6))
+    made = ldfa.embed(values[:60], scores=True, plot="map.html")
+    new = made.transform(values[[3, *range(60, 80)]], plot="new.html")
+    for name, own, row, first in ("map.html", made, 7, 1), ("new.html", new, 3, 0):
+        page = opened(name)
+        page.mouse.click(*on_screen(page, *own.coordinates[row * first]))
+        assert pinned(page)[0] == f"row: {row * first + 1}"  # not the training row beneath it
+        listed = [
+            int(text.split("row ")[1].split()[0])
+            for text in page.locator("#nearest button").all_inner_texts()
+        ]
+        assert listed == list(1 + cdist(values[[row]], values[:60])[0].argsort()[first : first + 8])
+    assert "novelty" in opened().locator("#meanings").text_content()
+
+
+def test_hover_shows_the_rows_own_image(ldfa_says, opened):
+    Path("photos").mkdir()
+    for number in range(8):
+        Image.new("RGB", (30 + number, 20), (30 * number, 0, 0)).save(f"photos/{number}.png")
+    ldfa_says("embed photos -o map.csv --method rlgs --dims 1 --plot map.html")
+    box = hover_over(opened(), pd.read_csv("map.csv")["dim1"][5], 5)
+    assert "file: 5.png" in box.inner_text()
+    assert box.query_selector("img").evaluate("i => i.decode().then(() => i.naturalWidth)") == 35

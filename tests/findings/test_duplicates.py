@@ -1,0 +1,58 @@
+"""Planted copies are found and named, and rows that are merely close are not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image, ImageEnhance
+from scipy import ndimage
+
+import ldfa
+
+
+@pytest.mark.parametrize("width", [2, 6, 80])
+def test_exact_and_near_copies_name_the_earliest_row(width, caplog):
+    caplog.set_level("INFO", "ldfa")
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(400, width))
+    values[[100, 200]], values[300] = values[5], values[7] + rng.normal(0, 1e-4, width)
+    values[50] += 12
+    rows = pd.DataFrame(values).add_prefix("x").assign(id=[f"r{n}" for n in range(400)])
+    table = ldfa.embed(rows, id="id", scores=True, tame_tails=False).table
+    found = table["duplicate_of"][table["duplicate_of"] != ""].to_dict()
+    assert found == {100: "r5", 200: "r5", 300: "r7"}
+    assert "Duplicates, exact or near: 3: r100 (of r5), r200 (of r5), r300 (of r7)." in caplog.text
+    assert "r50 (novelty" in caplog.text
+
+
+def test_texts_that_differ_only_in_rare_words_are_no_copies():
+    rng, words = np.random.default_rng(0), [f"word{n}" for n in range(60)]
+    texts = [" ".join(rng.choice(words, 8)) for _ in range(100)]
+    texts += [texts[3].upper() + "!", "word1 by the quayside", "xylophones and word1"]
+    table = ldfa.embed(pd.DataFrame({"post": texts}), text="post", scores=True).table
+    assert table["duplicate_of"][table["duplicate_of"] != ""].to_dict() == {100: "4"}
+
+
+def test_edited_copies_of_pictures_are_found_and_shown(tmp_path):
+    rng, folder = np.random.default_rng(0), tmp_path / "photos"
+    folder.mkdir()
+    fields = ndimage.gaussian_filter(rng.normal(size=(60, 120, 160)), (0, 8, 8))
+    pictures = [Image.fromarray((110 + 1000 * own).clip(0, 255).astype("u1")) for own in fields]
+    copies = [
+        pictures[0],
+        pictures[1].resize((80, 60)),
+        ImageEnhance.Brightness(pictures[2]).enhance(1.4),
+        pictures[3].crop((4, 3, 156, 117)),
+    ]
+    for number, picture in enumerate([*pictures, *copies]):
+        picture.save(folder / f"{number}<.jpg", quality=90 - number)
+    table = ldfa.embed(folder, review=tmp_path / "sheet.html").table
+    assert list(table["duplicate_of"]) == [""] * 60 + [f"{number}<.jpg" for number in range(4)]
+    sheet = (tmp_path / "sheet.html").read_text()
+    assert "<b>62&lt;.jpg</b><br>of 2&lt;.jpg" in sheet
+    assert sheet.count("<img") >= 8
+
+
+def test_a_review_is_refused_for_a_table(tmp_path):
+    with pytest.raises(ValueError, match="for a folder of images"):
+        ldfa.embed(np.eye(30), review=tmp_path / "sheet.html")
+    assert not list(tmp_path.iterdir())
