@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_mutual_info_score
 
 from benchmarks import common, labelled_sets
+from ldfa import embed
 from ldfa._suite.data.draws import Draw
 from ldfa._suite.methods import build
 from ldfa._suite.scoring.scores import Scorer
@@ -42,10 +44,19 @@ def show(table: pd.DataFrame) -> None:
     common.show_target("lead over UMAP in neighbours kept", kept, "at least 0.05", kept >= 0.05)
 
 
+def _matched_by_clusters(values: Array, labels: Array) -> float:
+    clusters = embed(values, standardize=False, clusters=True).table["cluster"]
+    return float(adjusted_mutual_info_score(labels, clusters))
+
+
 def maps(data_dir: Path) -> None:
     sets = labelled_sets.fields(data_dir, MOST_ROWS) or labelled_sets.public(data_dir, MOST_ROWS)
     rows = {(m, name): scores(m, *sets[name]) for m in ("FastLDFA", *RIVALS) for name in sets}
-    show(pd.DataFrame(rows).T.rename_axis(["method", "set"]))
+    show(table := pd.DataFrame(rows).T.rename_axis(["method", "set"]))
+    matched = pd.Series({name: _matched_by_clusters(*own) for name, own in sets.items()})
+    print(f"\n--clusters, with a mean of {matched.mean():.3f}\n{matched.round(3).to_string()}")
+    lead = matched.mean() - table["gaps"].groupby("method").mean()[list(RIVALS)].max()
+    common.show_target("lead over HDBSCAN on a rival's map", lead, "at least 0.02", lead >= 0.02)
 
 
 if __name__ == "__main__":

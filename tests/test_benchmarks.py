@@ -47,3 +47,9 @@ def test_wins_and_losses_are_counted_against_the_best_rival(benchmark, capsys):
     table.loc["PaCMAP", "purity"] = [0.9, 0.4, 0.501]
     rivals.show(table)
     assert "against PaCMAP: 1 wins, 1 losses" in capsys.readouterr().out
+
+
+def test_the_calibration_of_the_warning(benchmark):
+    values, labels = load_digits(n_class=3, return_X_y=True)
+    said = benchmark("calibration").new_rows({"digits": (values, labels)}).groupby("case")["said"]
+    assert said.mean()["ordinary"] < 0.1 < 0.9 < said.mean()["an unseen class, distinct"]

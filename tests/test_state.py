@@ -74,8 +74,8 @@ def test_every_kind_of_stored_fast_ldfa_places_and_scores_rows_as_it_did(name, n
 def test_the_commands_stored_models_read_place_and_vote_as_they_did(name, new, tmp_path):
     files = FIXTURES / f"v2-{name}.ldfa", FIXTURES / new, "-o", tmp_path / "map.csv"
     assert main(["transform", *map(str, files), "--scores", "--plot", str(tmp_path / "m.png")]) == 0
-    tables = map(pd.read_csv, (tmp_path / "map.csv", FIXTURES / f"v2-{name}.csv"))
-    pd.testing.assert_frame_equal(*tables, rtol=1e-4, atol=1e-5)
+    now, then = map(pd.read_csv, (tmp_path / "map.csv", FIXTURES / f"v2-{name}.csv"))
+    pd.testing.assert_frame_equal(now.drop(columns="duplicate_of"), then, rtol=1e-4, atol=1e-5)
 
 
 def test_a_stored_ldfa_keeps_its_reading_when_fitted_again():

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial import procrustes
+from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -47,33 +49,45 @@ def test_the_tutorial(tmp_path):
 
 
 def test_a_spreadsheet():
-    made = how_to("A spreadsheet", "openpyxl", "plotly")["made"]
+    made = how_to("A spreadsheet", "openpyxl", "igraph")["made"]
     assert_python_gave_the_same(made, table := pd.read_excel("map.xlsx"))
     assert list(table["id"]) == list(range(178))
     assert accuracy(table, "grower") > 0.9
+    assert f'"{table["cluster_name"][0]}"' in (DOCS / "how-to.md").read_text()
 
 
 def test_text():
-    assert_python_gave_the_same(how_to("Text", "plotly")["made"], pd.read_csv("map.csv"))
-    assert accuracy(pd.read_csv("map.csv"), "topic") > 0.8
+    made = how_to("Text", "igraph")["made"]
+    assert_python_gave_the_same(made, pd.read_csv("map.csv"))
+    assert accuracy(made.table, "topic") > 0.8
+    assert any("matrix" in name for name in made.clusters["cluster_name"])
 
 
 def test_single_cells():
-    names = how_to("Single cells", "anndata")
-    cells, mapped = names["cells"], names["anndata"].read_h5ad("mapped.h5ad")
+    names = how_to("Single cells", "anndata", "igraph", "harmonypy")
+    mapped, later = names["anndata"].read_h5ad("mapped.h5ad"), pd.read_csv("map.csv")
     np.testing.assert_array_equal(names["atlas"].table[DIMS], mapped.obsm["X_ldfa"])
-    assert_python_gave_the_same(names["later"], pd.read_csv("map.csv"))
-    assert list(pd.read_csv("map.csv")["vote"]) == list(cells.obs["cell_type"][500:])
+    np.testing.assert_allclose(names["later"].table[DIMS], later[DIMS])
+    clusters = [*mapped.obs["ldfa_cluster"].astype(int), *later["cluster"]]
+    assert adjusted_rand_score(names["kinds"], clusters) == 1
 
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("network")
 def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
     monkeypatch.setattr("ldfa._io.pretrained.DEFAULT_NETWORK", str(tiny_network()))
-    made = how_to("Photographs", "plotly")["made"]
+    made = how_to("Photographs")["made"]
     assert_python_gave_the_same(made, written := pd.read_csv("map.csv"))
-    assert len(written[DIMS].drop_duplicates()) == len(written["suspect"]) == 24
+    assert written["duplicate_of"].iloc[-1] == "china/5.jpg"
     assert "flower/11.jpg" in Path("map.html").read_text("utf-8")
+    assert "flower/copy.jpg" in Path("review.html").read_text("utf-8")
+
+
+def test_sensors():
+    names = how_to("Sensors")
+    assert "don't belong" in names["february"].verdict
+    assert_python_gave_the_same(names["updated"], updated := pd.read_csv("updated.csv"))
+    assert procrustes(updated[DIMS][:600], names["january"].coordinates)[2] < 0.05
 
 
 def test_judging_a_map():

@@ -46,7 +46,7 @@ def test_scores_find_wrong_labels_and_fill_in_absent_ones(ldfa_says, digits, met
     pd.DataFrame(values).add_prefix("p").assign(digit=labels).to_csv("in.csv", index=False)
     ldfa_says(f"embed in.csv -o out.csv --label digit --scores --method {method}")
     written = pd.read_csv("out.csv")
-    added = ["faithfulness", "novelty", "vote", "vote_share", "suspect"]
+    added = ["faithfulness", "novelty", "vote", "vote_share", "suspect", "duplicate_of"]
     assert list(written) == ["digit", "dim1", "dim2", *added]
     assert written["suspect"][10:200:19].sum() >= 9
     assert written["suspect"].sum() <= 16

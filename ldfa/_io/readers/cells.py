@@ -50,7 +50,7 @@ def read_text(path: Path, options: ReadOptions) -> str:
         raise ValueError(f"Cannot read {path}: {error}.") from None
     kept = options.kept("encoding")
     likely = [kept] if kept and "utf" in kept.lower() else ["utf-8", kept or "cp1252"]
-    decoded = UnicodeDammit(content, asked, user_encodings=likely)
+    decoded = UnicodeDammit(content or b"\n", asked, user_encodings=likely)
     text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if "\0" in text or decoded.contains_replacement_characters:
         raise ValueError(

@@ -13,6 +13,7 @@ _LINE_INCHES = 0.165
 _HOW_TO_READ = {
     "comparison": "A dot is a random draw, and a box spans the middle half of the draws.",
     "sweep": "A dot is a random draw, and a box spans the middle half of the draws.",
+    "overview": "A mark is the mean over draws, and its line spans the lowest to the highest.",
     "differences": "A dot is a random draw, and a line is the mean's 95% interval.",
 }
 _PURITY = "Purity is the share of samples in whose k-means cluster their class is the largest."

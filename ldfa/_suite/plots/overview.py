@@ -13,33 +13,43 @@ from ldfa._suite.scoring.settings import method_labels
 from ldfa._suite.scoring.tables import group_means
 
 _MARKERS = "oDs^vP<>X"
+_CELL = ["group", "source", "method", "metric"]
 
 
 def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     """The sets are grouped by their studies' titles, and each group opens with its mean."""
     studies = target["studies"]
-    means = group_means(scores, {name: study.get("title", "") for name, study in studies.items()})
+    groups = {name: study.get("title", "") for name, study in studies.items()}
+    means = group_means(scores, groups)
+    by_draw = pd.concat(group_means(own, groups) for _, own in scores.groupby("repeat"))
+    ranges = by_draw.groupby(_CELL)["value"].agg(["min", "max"]).reset_index()
     rows = means[["group", "source"]].drop_duplicates().reset_index(drop=True)
     rows["place"] = rows.index + 0.6 * (rows["source"] == "").cumsum()
-    means, metrics = means.merge(rows), means["metric"].unique()
+    means, metrics = means.merge(rows).merge(ranges), means["metric"].unique()
     colours = target["colours"]  # forms of one method share a colour, and so a marker
     families = list(dict.fromkeys(colours[method] for method in means["method"]))
     hollow = {name for study in studies.values() for name in study.get("additions", [])}
+    order = sorted(means["method"].unique(), key=lambda name: families.index(colours[name]))
 
-    figure = Figure(figsize=(2.6 + 2.5 * len(metrics), 1.6 + 0.36 * len(rows)))
+    figure = Figure(
+        figsize=(3.4 + 2.2 * len(metrics), 1.6 + (0.1 + 0.062 * len(order)) * len(rows))
+    )
     grid = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
     for axes, metric in zip(grid, metrics, strict=True):
         for method, own in means[means["metric"] == metric].groupby("method", sort=False):
             number, colour = families.index(colours[method]), colours[method]
+            heights = own["place"] + 0.84 * ((order.index(method) + 0.5) / len(order) - 0.5)
+            axes.hlines(heights, own["min"], own["max"], colors=colour, linewidth=0.8)
             axes.scatter(
                 own["value"],
-                own["place"] + 0.6 * ((number + 0.5) / len(families) - 0.5),
-                s=30 if number == 0 else 15,
+                heights,
+                s=24 if number == 0 else 12,
                 marker=_MARKERS[number % len(_MARKERS)],
-                facecolors="none" if method in hollow else colour,
+                facecolors="white" if method in hollow else colour,
                 edgecolors=colour,
                 linewidths=0.8,
                 label=method,
+                zorder=3,
             )
         for place, source in zip(rows["place"], rows["source"], strict=True):
             axes.axhspan(place - 0.45, place + 0.45, color="0.96" if source else "0.89", zorder=0)
@@ -57,7 +67,6 @@ def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
         tick.label1.set_fontweight("normal" if source else "bold")
     grid[0].set_ylim(rows["place"].max() + 0.6, 0)
     legend = dict(zip(*grid[-1].get_legend_handles_labels()[::-1], strict=True))
-    order = sorted(legend, key=lambda name: families.index(colours[name]))
     handles = [legend[name] for name in order]
     labels = method_labels(scores)
     figure.legend(

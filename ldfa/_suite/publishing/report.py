@@ -15,7 +15,13 @@ from PIL import Image
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.scoring.tables import read_table, summarise
 from ldfa._suite.scoring.verdicts import LINE_UPS
-from ldfa._suite.scoring.wording import QUESTIONS, evidence, short_answer, verdict_in_words
+from ldfa._suite.scoring.wording import (
+    QUESTIONS,
+    answer_in_sentences,
+    evidence,
+    short_answer,
+    verdict_in_words,
+)
 
 
 def _html(table: pd.DataFrame) -> str:
@@ -38,6 +44,8 @@ def _difference(row: Mapping[str, Any], prefix: str) -> str:
         return outcome
     mean, low, high = (100 * float(row[prefix + name]) for name in ("difference", "low", "high"))
     doubt = ", but unclear after correction" if corrected != outcome else ""
+    if outcome == "reversed":  # in the words of the claim's summary
+        outcome = "the wrong way" if high < 0 else "short of our margin"
     return f"{mean:+.1f} ({low:+.1f} to {high:+.1f}): {outcome}{doubt}"
 
 
@@ -76,7 +84,8 @@ def write_report(job: Mapping[str, Any], path: PathLike, compact: bool = False) 
     content = page.render(
         run=job,
         claims=claims,
-        short_answer=_html(pd.DataFrame(short_answer(claims))),
+        answer=answer_in_sentences(claims),
+        short_answer=short_answer(claims),
         questions=QUESTIONS,
         evidence=evidence,
         verdict_in_words=verdict_in_words,

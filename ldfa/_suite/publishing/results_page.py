@@ -119,16 +119,36 @@ def _audit(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
+def _peers(held_out: bool, findings: Findings) -> pd.DataFrame:
+    """The means on each set that was, or was not, put aside. Those over all have no source."""
+    studies = findings.targets["peers"]["studies"]
+    chosen = {n: "" for n, study in studies.items() if bool(study.get("held_out")) == held_out}
+    return group_means(findings.tables["peers"], chosen)
+
+
 def _rivals(findings: Findings) -> list[dict[str, Any]]:
     """Each method's means over the sets that were put aside."""
-    if (scores := findings.tables.get("peers")) is None:
+    if "peers" not in findings.tables:
         return []
-    studies = findings.targets["peers"]["studies"]
-    aside = {name: "aside" for name, study in studies.items() if study.get("held_out")}
-    means = group_means(scores, aside).query("source == ''")
+    means = _peers(True, findings).query("source == ''")
     wide = means.pivot_table("value", "method", "metric", sort=False).round(9)
     shown = wide.map("{:.3f}".format).assign(seconds=wide["seconds"].map("{:.1f}".format))
     return shown.reset_index().to_dict("records")
+
+
+def _leads(findings: Findings) -> list[dict[str, Any]]:
+    """On each set that was put aside, FastLDFA's lead over the rival with the best mean."""
+    if "peers" not in findings.tables:
+        return []
+    leads = {}
+    for metric, own in (
+        _peers(True, findings).query("metric != 'seconds'").groupby("metric", sort=False)
+    ):
+        wide = own.pivot_table("value", "source", "method", sort=False)
+        best = wide.loc[""].drop("FastLDFA").idxmax()
+        points = (100 * (wide["FastLDFA"] - wide[best])).round(9).map("{:+.1f}".format)
+        leads[metric] = {"the best rival": best} | points.rename({"": "mean"}).to_dict()
+    return pd.DataFrame(leads).rename_axis("set").reset_index().to_dict("records")
 
 
 def _at_chance(findings: Findings) -> list[dict[str, Any]]:
@@ -171,6 +191,7 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "accuracy": partial(_means, "fig17", "1-NN"),
     "audit": _audit,
     "rivals": _rivals,
+    "leads": _leads,
     "chance": _at_chance,
     "runs": _runs,
 }

@@ -1,5 +1,6 @@
 """How a row of `claims.csv` is put in words, alike in the picture, the report and the manual."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ _OUTCOMES = {
     "untested": "untested",
     "stand-ins": NOT_ON_ITS_DATA,
 }
+_COUNTED = _OUTCOMES | {"differs": "depending on the reading"}
 
 
 def evidence(claim: Claim, prefix: str) -> str:
@@ -53,3 +55,31 @@ def short_answer(claims: Sequence[Claim]) -> list[dict[str, str]]:
             if any(answers.values()):
                 rows.append({"paper": paper, "outcome": words} | answers)
     return rows
+
+
+def _counted(claims: Sequence[Claim], prefix: str) -> str:
+    counts = Counter(_outcome(claim, prefix) for claim in claims)
+    parts = [f"{counts[outcome]} {words}" for outcome, words in _COUNTED.items() if counts[outcome]]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def answer_in_sentences(claims: Sequence[Claim]) -> list[str]:
+    """Of the first paper's claims: how they fare against each line-up, and what is left over."""
+    own = [claim for claim in claims if claim["paper"] == claims[0]["paper"]]
+    tested = [claim for claim in own if not claim["stand_ins"]]
+    changed = [c["claim"] for c in tested if _outcome(c, "") != _outcome(c, "stated_")]
+    paper, sentences = f" about {own[0]['paper']}" if own and own[0]["paper"] else "", []
+    if tested:
+        sentences += [
+            f"Against the rivals as stated, the {len(tested)} claims{paper} come out as "
+            f"{_counted(tested, 'stated_')}.",
+            f"Tuned rivals change {', '.join(changed)}, which leaves {_counted(tested, '')}."
+            if changed
+            else "Tuned rivals change none of those outcomes.",
+        ]
+    others = [claim for claim in claims if claim not in own]
+    rest = (
+        [f"{len(own) - len(tested)} more are {NOT_ON_ITS_DATA}"] if len(own) > len(tested) else []
+    )
+    rest += [f"the other paper's come out as {_counted(others, '')}"] if others else []
+    return sentences + ([f"Beyond those, {', and '.join(rest)}."] if rest else [])
