@@ -24,7 +24,7 @@ EARLY_STEPS, SPRINGS = (75, 30), (0.15, 0.05)
 _FEW_AND_MANY = 1000, 2000
 EARLY_EXAGGERATION = 12.0
 BROAD_FACTOR = 1.5  # times the exaggeration of the detail
-LOOSE, FIRM = 0.015, 0.1  # the anchors' stiffness, where a sample's links sum to one
+SLACK, LOOSE, FIRM = 0.003, 0.015, 0.1  # the anchors' stiffness, where a sample's links sum to one
 SPACING, CLOUD_SPACING = 1.2, 0.8  # as `measures.spacing` gives it, when the detail begins
 _LONGEST_LINKS = 3.5  # beyond which attraction is too faint to sort anything
 _MOST_SPREAD = 0.8  # times the root of the number of points, however tight the clusters are
@@ -58,7 +58,7 @@ class Stages:
         start = self._guide[:, : self.n_components]
         if self._is_a_cloud:
             return self._add_detail(
-                _small_start(start, self.n_components, self.descent.seed), LOOSE
+                _small_start(start, self.n_components, self.descent.seed), SLACK
             )
         return self._add_detail(self._arrange(self.graph, self._levels, start, self._guide), LOOSE)
 
