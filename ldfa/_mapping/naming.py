@@ -73,6 +73,11 @@ def _phrases(
     if not features.are_columns:
         marks = (distinguishing(own.clip(0), _DESCRIBING) for own in effects)
         return [[(features.names[place],) * 2 for place in own] for own in marks]
+    # That a cluster lacks one category says less than which it has.
+    categories = effects[:, effects.shape[1] - samples.n_indicators :]
+    categories[
+        (categories < 0) & (-categories < 2 * categories.max(axis=1, initial=0)[:, None])
+    ] = 0
     return [
         [
             _of_a_column(samples, place, own[place], clusters == cluster)

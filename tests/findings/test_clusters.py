@@ -111,3 +111,9 @@ def test_a_label_named_cluster_is_kept_beside_ours(customers):
     made = ldfa.embed(customers.assign(cluster=[*"ab"] * 160), label="cluster", clusters=True)
     assert set(made.table["input_cluster"]) == {"a", "b"}
     assert [text.get_text() for text in made.plot().legends[0].texts] == ["a", "b"]
+
+
+def test_a_cluster_is_named_by_the_category_that_it_has(customers):
+    rows = customers[:250].assign(plan=np.array(["basic", "gold"])[KINDS[:250]])
+    names = ldfa.embed(rows, id="id", use="plan", clusters=True).clusters["cluster_name"]
+    assert set(names[1].split(", ")) == {"plan=gold", "low age", "low spend"}
