@@ -24,11 +24,11 @@ methods: # The tuned settings are the best of config/peers-search.yaml.
   LocalMAP (tuned): { like: LocalMAP, colour: "#3182bd", tuned: { n_neighbors: 5 } }
 
 targets:
-  peers:
+  peers: &peers
     title: FastLDFA and its rivals
     caption: >-
       Not in the paper. Maps in two dimensions. A filled mark is a method at its defaults, and a
-      hollow one has its key setting tuned for purity on the sets used for tuning. The two shapes have
+      hollow one has its key setting tuned for purity on the sets used for tuning. A shape has
       no classes, and so no purity. Times are on one core, and their means are geometric.
     on_request: true # it downloads two networks
     skips_missing: true
@@ -44,6 +44,10 @@ targets:
         metrics: [purity, gaps, same class, neighbours kept, global order, seconds]
       aside_photos: { <<: *aside, datasets: [birds, dogs], features: pretrained }
       aside_shapes: { <<: *aside, datasets: [peer_roll], metrics: &unlabelled [neighbours kept, global order, seconds] }
+  peers_tuning:
+    <<: *peers
+    title: FastLDFA and its rivals, on the sets used for tuning
+    studies:
       tuning: &tuning
         <<: *aside
         title: Sets used for tuning

@@ -89,6 +89,8 @@ targets:
       aside: { datasets: [peer_roll], methods: [FastLDFA, PCA], additions: [] }
       aside_photos: &unused { datasets: [] }
       aside_shapes: *unused
+  peers_tuning:
+    studies:
       tuning: { datasets: [peer_tumours], methods: [FastLDFA, PCA], additions: [] }
       tuning_photos: *unused
       tuning_shapes: *unused

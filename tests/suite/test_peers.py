@@ -32,15 +32,15 @@ SCORES = pd.DataFrame(
 
 def test_a_third_of_the_sets_are_put_aside_and_no_search_sees_them():
     plan = Plan(read_config(CONFIG, "peers-search"))
-    aside = {cell.dataset for cell in plan.declared["peers"] if cell.study.startswith("aside")}
-    assert 3 * len(aside) == len(plan.datasets_of("peers")) >= 12
-    assert not aside & set(plan.datasets_of("peers_search"))
+    aside, tuning = (set(plan.datasets_of(name)) for name in ("peers", "peers_tuning"))
+    assert 2 * len(aside) == len(tuning) >= 12
+    assert not aside & {*tuning, *plan.datasets_of("peers_search")}
 
 
 def test_a_set_that_cannot_be_downloaded_is_skipped_with_a_word(tmp_path):
     plan = Plan(read_config(CONFIG) | {"data_dir": str(tmp_path)})
-    assert not set(plan.files_when_named("peers")) & {*map(plan.refusal, ("peer_yale", "birds"))}
-    assert "Leaving out peer_yale, and so part of peers" in left_out_notice(plan, {"peers"})
+    assert not set(plan.files_when_named("peers_tuning")) & {plan.refusal("peer_yale")}
+    assert "peer_yale, and so part of peers_tuning" in left_out_notice(plan, {"peers_tuning"})
     assert "yale" not in left_out_notice(plan)
 
 

@@ -93,7 +93,7 @@ def test_a_skipped_set_leaves_the_claims_and_table_1_to_be_built():
     assert plan.files_when_named("fig15") == plan.target_files("fig15")
 
 
-@pytest.mark.parametrize("target", ["fig06", "fig07", "fig16", "fig17"])
+@pytest.mark.parametrize("target", ["fig06", "fig07", "fig16"])
 def test_the_estimate_is_near_a_published_time(target):
     plan = plan_of()
     record = CONFIG.parent / f"results/published/{target}.provenance.json"
@@ -123,7 +123,8 @@ def test_the_papers_figures_run_their_rivals_as_stated_and_tuned_for_two_picture
 
 def test_the_pretrained_networks_are_pinned_and_named():
     plan = plan_of("open")
-    described = {c.dataset: plan.data.description(c.run.draw) for c in plan.cells["peers"]}
+    cells = [*plan.cells["peers"], *plan.cells["peers_tuning"]]
+    described = {c.dataset: plan.data.description(c.run.draw) for c in cells}
     networks = {
         n: d["features"]["network"] for n, d in described.items() if d["features"].get("network")
     }

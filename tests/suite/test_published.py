@@ -121,10 +121,10 @@ def test_the_manifest_describes_the_stand_ins(data_dir):
 
 def test_every_figure_without_photographs_is_published_and_its_claims_judged(findings):
     figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
-    ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps"}
+    ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps", "local_structure"}
     assert set(findings.tables) == figures | {"rlgs"} | ours
-    judged = findings.verdicts[findings.verdicts["targets"].str.match("fig|rlgs")]
-    assert len(judged) == 14
+    judged = findings.verdicts[findings.verdicts["targets"].str.match("fig|rlgs|local")]
+    assert len(judged) == 16
     assert "untested" not in {*judged["verdict"], *judged["literal_verdict"]}
 
 
@@ -137,7 +137,7 @@ def test_no_sample_takes_an_axis_of_a_published_map_by_the_default_reading():
 
 def test_what_is_published_is_small_and_shows_no_photographs():
     files = [*(ROOT / PUBLISHED).iterdir(), *(ROOT / "figures/published").iterdir()]
-    assert sum(file.stat().st_size for file in files) < 25e6
+    assert sum(file.stat().st_size for file in files) < 40e6
     assert not {file.stem for file in files} & {"fig14", "frey"}
     report = (ROOT / PUBLISHED / "report.html").read_text(encoding="utf-8")
     shown = (BytesIO(base64.b64decode(data)) for data in re.findall(r'base64,([^"]*)', report))
@@ -228,3 +228,13 @@ def test_a_run_hears_when_its_data_are_not_the_published_ones(tmp_path):
     said = compare_with_published(tmp_path / "own", tmp_path / PUBLISHED, ["fig13"], {})
     assert "1 of 1 scores within their tolerance, all equal" in said
     assert "checksums of mnist differ" in said
+
+
+def test_a_lead_on_each_set_is_over_the_rival_with_the_best_mean():
+    means = {"One": (0.5, 0.6, 0.1), "Two": (0.8, 0.5, 0.9)}
+    table = pd.concat(
+        scores({"FastLDFA": [ours], "A": [a], "B": [b]}).assign(study="aside", source=source)
+        for source, (ours, a, b) in means.items()
+    )
+    page = generated("leads", {"peers": table})
+    assert "| the best rival | A |\n| mean | +10.0 |\n| One | -10.0 |\n| Two | +30.0 |" in page

@@ -18,6 +18,7 @@ from ldfa._suite.plots.panels import PANELS, fit_scale
 from ldfa._suite.scoring.settings import method_labels, study_methods
 from ldfa._suite.sources import stand_in_note
 
+_MOST_VECTOR_DOTS = 20_000
 _SIZED = ("font.size", "axes.labelsize", "axes.titlesize", "legend.fontsize")
 _SMALL_TYPE: Any = dict.fromkeys((*_SIZED, "xtick.labelsize", "ytick.labelsize"), 7)
 _SMALL_TYPE |= {"savefig.dpi": 300, "figure.titlesize": 7}
@@ -43,7 +44,8 @@ def maps_figure(scores: pd.DataFrame, points: pd.DataFrame, target: Mapping[str,
     maps, several = points.groupby(place, sort=False), scores["source"].nunique() > 1
     figure, grid = _grid(len(maps), columns, (2.7, 2.6) if columns > 4 else (3.6, 3.1), bare, 1.3)
     for axes, (names, rows) in zip(grid, maps, strict=True):
-        handles = scatter_classes(axes, rows[["dim1", "dim2"]].to_numpy(), rows["label"].to_numpy())
+        places, labels = rows[["dim1", "dim2"]].to_numpy(), rows["label"].to_numpy()
+        handles = scatter_classes(axes, places, labels, rasterized=len(points) > _MOST_VECTOR_DOTS)
         own = scores.merge(rows[[*place, "repeat"]][:1]).set_index("metric")
         if several:
             told = ", ".join(f"{metric} {value:.2f}" for metric, value in own["value"].items())

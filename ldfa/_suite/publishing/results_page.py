@@ -119,18 +119,18 @@ def _audit(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
-def _peers(held_out: bool, findings: Findings) -> pd.DataFrame:
-    """The means on each set that was, or was not, put aside. Those over all have no source."""
+def _peers(findings: Findings) -> pd.DataFrame:
+    """The means on each set that was put aside. Those over all have no source."""
     studies = findings.targets["peers"]["studies"]
-    chosen = {n: "" for n, study in studies.items() if bool(study.get("held_out")) == held_out}
-    return group_means(findings.tables["peers"], chosen)
+    aside = {name: "" for name, study in studies.items() if study.get("held_out")}
+    return group_means(findings.tables["peers"], aside)
 
 
 def _rivals(findings: Findings) -> list[dict[str, Any]]:
     """Each method's means over the sets that were put aside."""
     if "peers" not in findings.tables:
         return []
-    means = _peers(True, findings).query("source == ''")
+    means = _peers(findings).query("source == ''")
     wide = means.pivot_table("value", "method", "metric", sort=False).round(9)
     shown = wide.map("{:.3f}".format).assign(seconds=wide["seconds"].map("{:.1f}".format))
     return shown.reset_index().to_dict("records")
@@ -141,9 +141,7 @@ def _leads(findings: Findings) -> list[dict[str, Any]]:
     if "peers" not in findings.tables:
         return []
     leads = {}
-    for metric, own in (
-        _peers(True, findings).query("metric != 'seconds'").groupby("metric", sort=False)
-    ):
+    for metric, own in _peers(findings).query("metric != 'seconds'").groupby("metric", sort=False):
         wide = own.pivot_table("value", "source", "method", sort=False)
         best = wide.loc[""].drop("FastLDFA").idxmax()
         points = (100 * (wide["FastLDFA"] - wide[best])).round(9).map("{:+.1f}".format)
@@ -170,17 +168,6 @@ def _at_chance(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
-def _runs(findings: Findings) -> list[dict[str, Any]]:
-    return [
-        {
-            "figure": _link(target, findings),
-            "repeats": len(record["seeds"]),
-            "core minutes": f"{record['core_seconds'] / 60:.1f}",
-        }
-        for target, record in findings.provenance.items()
-    ]
-
-
 _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "outcomes": _outcomes,
     "claims": _statements,
@@ -193,7 +180,6 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "rivals": _rivals,
     "leads": _leads,
     "chance": _at_chance,
-    "runs": _runs,
 }
 
 
