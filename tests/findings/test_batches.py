@@ -71,3 +71,12 @@ def test_real_batches_mix_on_the_map(data_dir, name):
     alike = table.groupby(["y", "batch"]).transform("size") / table.groupby("y").transform("size")
     assert 1 - shares_alike(table, "batch").mean() > 0.8 * (1 - alike.mean())
     assert shares_alike(table, "y").mean() > 0.95
+
+
+def test_a_shift_too_large_for_harmony_is_taken_off_first():
+    rng, (kinds, sites) = np.random.default_rng(0), np.divmod(np.arange(900) % 9, 3)
+    directions = rng.normal(size=(3, 30))
+    values = 7 * np.eye(3, 30)[kinds] + 4 * directions[sites] + rng.normal(size=(900, 30))
+    table = ldfa.embed(values, label=kinds, batch=sites, standardize=False).table
+    assert shares_alike(table, "batch").mean() < 0.4
+    assert shares_alike(table, "label").mean() > 0.95
