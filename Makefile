@@ -10,7 +10,7 @@ PYTEST := env OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --
 # pip would compile these too, and all on one core. A package's templates may fail to, harmlessly.
 SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)/|/mypyc?/
 
-.PHONY: kernels pytest smoke install quick test test-fast test-minimum lint publish lock clean
+.PHONY: kernels pytest smoke install quick test test-fast test-minimum lint publish publish-verify lock clean
 
 quick: $(INSTALLED)
 	@$(SMOKE)
@@ -66,6 +66,12 @@ publish: $(INSTALLED)
 	$(if $(TARGET),,$(error Name one figure, as in `make publish TARGET=fig13`))
 	$(BIN)/snakemake publish --configfile config/stand-ins.yaml $(CONFIG) --config only="$(TARGET)" \
 		reuse=published $(if $(RECOMPUTE),recompute="$(RECOMPUTE)") data_dir="$(or $(DATA_DIR),data)"
+	$(BIN)/snakemake redraw
+
+publish-verify: $(INSTALLED)
+	$(BIN)/snakemake verify --configfile config/stand-ins.yaml --config $(if $(TARGET),only="$(TARGET)") \
+		data_dir="$(or $(DATA_DIR),data)"
+	$(BIN)/snakemake publish_verify --configfile config/stand-ins.yaml
 	$(BIN)/snakemake redraw
 
 # Pins what .venv holds. A local tag such as +cpu is dropped, so that any build will do.

@@ -51,7 +51,9 @@ methods: # A known name needs no `estimator`. docs/search.md found the `tuned` s
   NPE: { tuned: { n_neighbors: 20 } }
   LLTSA: { tuned: { n_neighbors: 2 } }
   t-SNE (stated): &stated
-    description: A stated rival is at the defaults of the toolbox that the paper links to.
+    description: >-
+      A stated rival is at the defaults of the toolbox that the paper links to. It puts any test row
+      at its nearest training row.
   LTSA (stated): { <<: *stated }
   LLC (stated): { <<: *stated }
   Unreduced: { description: Unreduced is the features as they are. }
@@ -332,9 +334,7 @@ targets:
             - [512, 256, 128, 64]
   fig17:
     title: Fig. 17. Classification of digits and faces
-    caption: >-
-      64 output dimensions, but 30 for USPS. Everything is fitted on the training rows. A
-      stated rival puts a test row at its nearest training row, so with 1-NN it scores as the pixels do.
+    caption: 64 output dimensions, but 30 for USPS. Everything is fitted on the training rows.
     stated: true
     columns: 3
     shared_scale: [dataset]

@@ -38,13 +38,17 @@ structures:
 targets:
   fig06: { studies: { main: { sweep: { depth: [1, 2, 3], n_components: [2, 5] } } } }
   fig07: { studies: { main: { sweep: { n_neighbors: [10, 20, 30] } } } }
+  # A caption that gives the full run's sizes is replaced.
   fig08:
+    caption: LBP features, 59-30-10-2.
     studies:
       classes50: { title: 4 classes, draw: { classes: 4 }, sweep: &few { n_neighbors: [10, 20, 40] } }
       classes100: { title: 8 classes, draw: { classes: 8 }, sweep: *few }
       classes150: { datasets: [] }
       classes200: { datasets: [] }
-  fig16: { studies: { main: { sweep: { layers: [[24, 16, 12, 8], [32, 24, 16, 12]] } } } }
+  fig16:
+    caption: Two four-layer structures.
+    studies: { main: { sweep: { layers: [[24, 16, 12, 8], [32, 24, 16, 12]] } } }
   # UMAP is left out, because its first use has to compile.
   fig09: &maps_without_umap { studies: { main: { additions: [LDFA (literal), LLE, FastLDFA] } } }
   fig10: *maps_without_umap
@@ -55,16 +59,17 @@ targets:
   lbp_roots: { studies: { main: { datasets: [birds], methods: [LDFA], additions: [PCA] } } }
   deep_features: *without_umap
   # The forests take longest, and the birds' figures run them.
-  fig17: &without_forests
+  fig19: &without_forests
     studies: { main: { additions: [PCA, LLE, FastLDFA, Unreduced], metrics: [1-NN, naive Bayes] } }
+  fig17: { <<: *without_forests, caption: 12 output dimensions. }
   fig18: *without_umap
-  fig19: *without_forests
   fig20: *without_forests
-  fig21: *without_umap
-  fig22: *without_forests
-  fig23: *without_forests
+  fig21: { <<: *without_umap, caption: &hog HOG through PCA to 20 and then to 6. }
+  fig22: { <<: *without_forests, caption: *hog }
+  fig23: { <<: *without_forests, caption: *hog }
   local_structure: { studies: { main: &one_set { datasets: [olivetti] } } }
-  audit: { studies: { many_outputs: *one_set, unsaid_clustering: *one_set, unsaid_classification: *one_set } }
+  audit:
+    studies: { many_outputs: { <<: *one_set, title: 12 outputs }, unsaid_clustering: *one_set, unsaid_classification: *one_set }
   sheets:
     studies:
       roll_sizes: &no_sheet { datasets: [] }
@@ -95,4 +100,6 @@ targets:
       tuning_photos: *unused
       tuning_shapes: *unused
   peer_maps: { studies: { main: { datasets: [peer_tumours], methods: [FastLDFA, PCA] }, shapes: { methods: [FastLDFA, PCA] } } }
-  rlgs: { studies: { dimensions: { sweep: { n_components: [2, 5, 10, 20] } } } }
+  rlgs:
+    caption: "Unless swept: four training images a person, and 10 dimensions in the first row but 5 below."
+    studies: { dimensions: { sweep: { n_components: [2, 5, 10, 20] } } }

@@ -53,7 +53,7 @@ def test_a_comparison_names_its_divider_tuned_settings_and_unusual_dimensions(dr
     figure = drawn("fig13", picture=1)[0]
     names = {tick.get_text() for tick in figure.axes[0].get_yticklabels()}
     assert {"SAE (30-D)", "t-SNE †", "LDFA", "LDFA (literal)"} <= names
-    assert "above the divider are the paper's" in words_on(figure)
+    assert "paper compares the methods above the divider" in words_on(figure)
     assert "t-SNE, perplexity=5" in words_on(figure)
 
 

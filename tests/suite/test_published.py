@@ -17,6 +17,7 @@ from ldfa._suite.planning.plan import Plan
 from ldfa._suite.publishing.agreement import compare_with_published
 from ldfa._suite.publishing.published import PAGES, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
+from ldfa._suite.publishing.verification import publish_verification, read_verification
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import compare, verdicts
 
@@ -34,9 +35,10 @@ def scores(values, chance=0.1):
     )
 
 
-def generated(name, tables, claims=None):
+def generated(name, tables, claims=None, verification=None):
     comparisons = compare(claims or {}, tables, {"stated": {}, "literal": {}})
-    findings = Findings(tables, {}, comparisons, verdicts(claims or {}, comparisons), TARGETS)
+    judged = verdicts(claims or {}, comparisons)
+    findings = Findings(tables, {}, comparisons, judged, TARGETS, verification)
     page = refill(f"Before\n<!-- generated: {name} -->\nstale\n<!-- end -->\nAfter", findings)
     assert page.startswith("Before\n")
     assert page.endswith("\nAfter")
@@ -67,15 +69,10 @@ def outdated_targets(findings, config):
     """Those with a run whose draw or parameters, defaults included, the config no longer gives."""
     plan, outdated = Plan(config), set()
     for target, record in findings.provenance.items():
-        # A control that no longer exists keeps its published rows, as the reason why.
-        methods = {cell.method for cell in plan.declared[target]}
         runs = (cell.run for cell in plan.declared[target])
         now = [(run.draw, run.estimator, all_parameters(run)) for run in runs]
-        if any(
-            (r["draw"], r["estimator"], r["all_parameters"]) not in now
-            for r in record["settings"]
-            if r["method"] in methods
-        ):
+        then = ((r["draw"], r["estimator"], r["all_parameters"]) for r in record["settings"])
+        if any(run not in now for run in then):
             outdated.add(target)
     return outdated
 
@@ -174,6 +171,44 @@ def test_the_audit_gives_each_controls_change_over_all_sets_and_on_each():
     assert "| of | control | mean | MNIST | USPS |" in page
     # The changes are 2, 3, 4 and 0, -1, -2 points, so every seed's mean is 1.
     assert "| Control | +1.0 (+1.0 to +1.0) | +3.0 (+0.5 to +5.5) | -1.0 (-3.5 to +1.5) |" in page
+
+
+def test_the_audit_keeps_the_rivals_apart_and_names_a_study_with_other_outputs():
+    table = pd.concat(
+        scores({"LDFA": [0.5, 0.6, 0.7], control: [0.6, 0.7, 0.8]}).assign(study=study)
+        for study, control in [("many_outputs", "Ten outputs"), ("unsaid_clustering", "SAE")]
+    )
+    own, rivals = (generated(name, {"audit": table}) for name in ("audit", "unsaid"))
+    assert "| LDFA, purity, 30 outputs | Ten outputs | +10.0" in own
+    assert "| LDFA, purity | SAE | +10.0" in rivals
+    assert "SAE" not in own
+    assert "Ten outputs" not in rivals
+
+
+def verified(target, differences, outcomes, commit="0123e4"):
+    rows = pd.DataFrame({"target": target, "difference": differences, "outcome": outcomes})
+    return rows.assign(value=0.5 + rows["difference"], commit=commit)
+
+
+def test_each_verified_score_is_counted_once():
+    outcomes = ["within"] * 5 + ["outside", "not recomputed"]
+    rows = verified("fig13", [0, 0, 0, 0.01, -0.01, 0.3, float("nan")], outcomes)
+    assert "| fig13 | 7 | 3 | 2 | 1 | 1 |" in generated("verified", {}, verification=rows)
+
+
+def test_publishing_a_verification_replaces_its_own_targets_alone(tmp_path):
+    (folder := tmp_path / "published").mkdir()
+
+    def publish(*tables):
+        write_table(pd.concat(tables), tmp_path / "verify.csv")
+        publish_verification(tmp_path / "verify.csv", folder)
+
+    publish(verified("fig07", [0.3], "outside"), verified("fig13", [0.3, 0.3], "outside"))
+    publish(verified("fig13", [0], "within", commit="567"))
+    with pytest.raises(SystemExit, match="Commit first"):
+        publish(verified("fig07", [0], "within", commit="567-dirty"))
+    rows = read_verification(folder / "verify.csv")[["target", "outcome", "commit"]]
+    assert rows.to_numpy().tolist() == [["fig07", "outside", "0123e4"], ["fig13", "within", "567"]]
 
 
 def test_the_table_of_rivals_averages_only_the_sets_put_aside():

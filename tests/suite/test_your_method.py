@@ -140,6 +140,8 @@ def test_verify_names_a_wrong_score_and_publish_replaces_only_that_methods_rows(
     rows = scores(clone, "verify")
     assert set(rows["target"]) == {"fig13"}
     assert list(rows.query("outcome == 'outside'")["difference"]) == [pytest.approx(0.4)] * 4
+    snakemake(clone, "publish_verify")
+    pd.testing.assert_frame_equal(scores(clone, "verify", "published"), rows)
 
     said = snakemake(clone, "publish", "--config", "only=fig13", "reuse=published", "recompute=PCA")
     assert "6 runs computed, and 12 kept" in said

@@ -56,6 +56,25 @@ rule verify:
         "../scripts/verify.py"
 
 
+rule publish_verify:
+    """Add what the last `verify` found to the published table."""
+    input:
+        "<results>/verify.csv",
+    log:
+        "<results>/logs/publish_verify.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        job={"folder": str(plan.published_folder)},
+    script:
+        "../scripts/publish_verify.py"
+
+
 onsuccess:
     folders = Path(plan.results), plan.published_folder
     print(compare_with_published(*folders, built_tables(), jobs.first_draws(plan)))

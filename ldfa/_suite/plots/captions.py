@@ -17,7 +17,7 @@ _HOW_TO_READ = {
     "differences": "A dot is a random draw, and a line is the mean's 95% interval.",
 }
 _PURITY = "Purity is the share of samples in whose k-means cluster their class is the largest."
-_DIVIDER = "The methods above the divider are the paper's, and those below are additions."
+_DIVIDER = "The paper compares the methods above the divider, and those below are additions."
 
 
 def add_heading(figure: Figure, title: str, note: str) -> None:
@@ -50,7 +50,7 @@ def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
     settings = "; ".join((tuned["method"] + ", " + tuned["tuned"]).unique())
     draws = scores.groupby("method", sort=False)["repeat"].nunique()
     marks = {
-        f"{TUNED_MARK}\N{NO-BREAK SPACE}Chosen by a search on other draws: {settings}.": settings,
+        f"{TUNED_MARK}\N{NO-BREAK SPACE}Tuned by our search on other draws: {settings}.": settings,
         f"{REUSED_MARK}\N{NO-BREAK SPACE}Taken from the published scores.": any(scores["reused"]),
     }
     sentences = [

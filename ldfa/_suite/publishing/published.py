@@ -13,6 +13,7 @@ from ldfa._suite.plots.claims import draw_claims
 from ldfa._suite.plots.figures import draw_target
 from ldfa._suite.publishing.report import write_report
 from ldfa._suite.publishing.results_page import Findings, refill
+from ldfa._suite.publishing.verification import VERIFIED, read_verification
 from ldfa._suite.scoring.provenance import read_provenance
 from ldfa._suite.scoring.settings import study_methods
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
@@ -28,9 +29,9 @@ def read_findings(root: Path) -> Findings:
     tables = {target: read_table(folder / f"{target}.csv") for target in published}
     provenance = {t: read_provenance(folder / f"{t}.provenance.json") for t in tables}
     comparisons = compare(claims, tables, config["line_ups"])
-    return Findings(
-        tables, provenance, comparisons, verdicts(claims, comparisons), config["targets"]
-    )
+    verification = read_verification(path) if (path := folder / VERIFIED).is_file() else None
+    judged = verdicts(claims, comparisons)
+    return Findings(tables, provenance, comparisons, judged, config["targets"], verification)
 
 
 def _pictures(config: Config, name: str, scores: pd.DataFrame) -> dict[str, dict[str, Any]]:

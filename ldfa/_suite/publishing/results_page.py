@@ -20,6 +20,7 @@ class Findings(NamedTuple):
     comparisons: pd.DataFrame
     verdicts: pd.DataFrame
     targets: Mapping[str, Any]
+    verification: pd.DataFrame | None = None
 
 
 def _markdown(rows: list[dict[str, Any]]) -> str:
@@ -100,22 +101,24 @@ def _means(target: str, metric: str, findings: Findings) -> list[dict[str, Any]]
     return means.round(9).map("{:.3f}".format).reset_index().to_dict("records")
 
 
-def _audit(findings: Findings) -> list[dict[str, Any]]:
+def _audit(of_rivals: bool, findings: Findings) -> list[dict[str, Any]]:
     """Each control, against the first method of its study: over all the sets, then on each."""
     if (scores := findings.tables.get("audit")) is None:
         return []
-    rows = []
-    for (_, metric), study in scores.groupby(["study", "metric"], sort=False):
+    rows, scores = [], scores[scores["study"].str.startswith("unsaid_") == of_rivals]
+    for (name, metric), study in scores.groupby(["study", "metric"], sort=False):
         wide = study.pivot_table("value", ["source", "repeat"], "method", sort=False)
         base, *controls = wide.columns
+        title = findings.targets["audit"]["studies"].get(name, {}).get("title")
+        subject = f"{base}, {metric}" + (f", {title}" if title and not of_rivals else "")
         for control in controls:
             change = (wide[control] - wide[base]).dropna()
             columns = [
                 ("mean", change.groupby("repeat").mean()),
                 *change.groupby("source", sort=False),
             ]
-            points = {name: _points(paired_outcome(own, 0)) for name, own in columns}
-            rows.append({"of": f"{base}, {metric}", "control": control} | points)
+            points = {where: _points(paired_outcome(own, 0)) for where, own in columns}
+            rows.append({"of": subject, "control": control} | points)
     return rows
 
 
@@ -168,6 +171,23 @@ def _at_chance(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
+def _verified(findings: Findings) -> list[dict[str, Any]]:
+    """For each table, how many of its first seed's scores came out the same when computed again."""
+    if findings.verification is None:
+        return []
+    return [
+        {
+            "table": target,
+            "scores": len(own),
+            "equal": (own["difference"] == 0).sum(),
+            "within tolerance": ((own["outcome"] == "within") & (own["difference"] != 0)).sum(),
+            "outside": (own["outcome"] == "outside").sum(),
+            "not recomputed": own["value"].isna().sum(),
+        }
+        for target, own in findings.verification.groupby("target", sort=False)
+    ]
+
+
 _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "outcomes": _outcomes,
     "claims": _statements,
@@ -176,7 +196,9 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "hardest": _hardest,
     "purity": partial(_means, "fig13", "purity"),
     "accuracy": partial(_means, "fig17", "1-NN"),
-    "audit": _audit,
+    "audit": partial(_audit, False),
+    "unsaid": partial(_audit, True),
+    "verified": _verified,
     "rivals": _rivals,
     "leads": _leads,
     "chance": _at_chance,

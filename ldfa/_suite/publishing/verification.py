@@ -11,6 +11,7 @@ from ldfa._suite.publishing.agreement import SAME_SCORE, beside_published, read_
 from ldfa._suite.scoring.score_tables import read_entries, score_table
 from ldfa._suite.scoring.tables import write_table
 
+VERIFIED = "verify.csv"
 _NOT_RECOMPUTED = "not recomputed"
 
 
@@ -25,6 +26,10 @@ def _verified(name: str, table_job: Mapping[str, Any], job: Mapping[str, Any]) -
         )
         rows = rows.merge(both.drop(columns="published"), how="left", on=SAME_SCORE)
     return rows.assign(target=name)
+
+
+def read_verification(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype={"commit": str})
 
 
 def _summary(rows: pd.DataFrame, path: str) -> str:
@@ -46,3 +51,15 @@ def verify(job: Mapping[str, Any]) -> str:
     rows["outcome"] = rows["outcome"].where(rows["outcome"].notna(), _NOT_RECOMPUTED)
     write_table(rows.assign(**origin()), job["path"])
     return _summary(rows, job["path"])
+
+
+def publish_verification(own: Path, folder: Path) -> str:
+    """Replace the published rows of the targets that a run has verified, and keep the others."""
+    rows, path = read_verification(own), folder / VERIFIED
+    if rows["commit"].str.endswith(("dirty", "unknown")).any():
+        raise SystemExit("Commit first, then verify: a published table names its commit.")
+    targets = rows["target"].unique()
+    earlier = read_verification(path) if path.is_file() else rows[:0]
+    rows = pd.concat([earlier[~earlier["target"].isin(targets)], rows])
+    write_table(rows.sort_values("target", kind="stable"), path)
+    return f"Published what `verify` found in {', '.join(targets)}."
