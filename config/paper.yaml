@@ -443,7 +443,8 @@ targets:
   few_samples:
     title: Purity and accuracy as the samples a class fall
     caption: >-
-      Not in the paper. The settings of Figs 13 and 17, whose sizes are the last on each axis. Means, with
+      Not in the paper. The settings of Figs 13 and 17, whose sizes are the last on each axis. So for purity,
+      SAE and SCAE have 30 outputs and the rest two. With 1-NN, LLC's line hides t-SNE's. Means, with
       a standard deviation either side.
     studies:
       digit_purity: &few_to_cluster
