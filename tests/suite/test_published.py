@@ -119,7 +119,7 @@ def test_the_manifest_describes_the_stand_ins(data_dir):
 def test_every_figure_without_photographs_is_published_and_its_claims_judged(findings):
     figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
     ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps", "local_structure"}
-    assert set(findings.tables) == figures | {"rlgs", "few_samples"} | ours
+    assert set(findings.tables) == figures | {"rlgs", "few_samples", "sheets"} | ours
     assert len(findings.verdicts) == 18
     assert "untested" not in {*findings.verdicts["verdict"], *findings.verdicts["literal_verdict"]}
 
