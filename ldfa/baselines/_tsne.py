@@ -94,9 +94,12 @@ class TSNE(SampleEmbedder):
         perplexity = min(self.perplexity, (len(samples) - 1) / 3)
         start = (reduced[:, : self.n_components] * (1e-4 / reduced[:, 0].std())).astype(np.float32)
         if self.n_components <= 3:
+            # On a line, scikit-learn's least rate of 50 flings few samples past one another.
+            rate = len(samples) / _EARLY_EXAGGERATION / 4 if self.n_components == 1 else "auto"
             tsne = manifold.TSNE(
                 self.n_components,
                 perplexity=perplexity,
+                learning_rate=rate,
                 max_iter=self.max_iter,
                 init=start,
                 random_state=seed,

@@ -79,6 +79,14 @@ def test_tsnes_exact_gradient_is_autograds():
     np.testing.assert_allclose(kl_gradient(layout, sparse.csr_array(joint)), points.grad, atol=1e-7)
 
 
+@pytest.mark.parametrize("n_rows", [24, 60])
+def test_tsne_with_one_output_keeps_a_short_curve_in_order(n_rows):
+    along = np.sort(np.random.default_rng(0).random(n_rows))
+    curve = np.exp(-((np.linspace(0, 1, 40) - along[:, None]) ** 2) / 0.1)
+    line = TSNE(1, random_state=0).fit_transform(curve)[:, 0]
+    assert abs(np.corrcoef(line, along)[0, 1]) > 0.95
+
+
 def test_weights_have_the_perplexity_asked_for():
     weights = perplexity_weights(np.random.default_rng(0).random((20, 50)) * 1e6, 12.0)
     np.testing.assert_allclose(np.exp(stats.entropy(weights, axis=1)), 12, rtol=1e-3)
