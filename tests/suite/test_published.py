@@ -232,6 +232,14 @@ def test_only_scores_not_clearly_above_chance_are_listed():
     assert "Noisy" not in generated("chance", {"peers": table.assign(metric="seconds")})
 
 
+def test_a_method_with_several_settings_is_listed_once_with_how_many_are_at_chance():
+    table = pd.concat(
+        scores({"A": [value] * 3}).assign(setting=f"rows={rows}")
+        for rows, value in [(10, 0.1), (20, 0.1), (30, 0.9)]
+    )
+    assert "| purity | A in 2 of 3 settings |" in generated("chance", {"sheets": table})
+
+
 def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
     own = tmp_path / "results/own"
     own.mkdir(parents=True)

@@ -152,20 +152,24 @@ def _leads(findings: Findings) -> list[dict[str, Any]]:
     return pd.DataFrame(leads).rename_axis("set").reset_index().to_dict("records")
 
 
+def _methods_at_chance(panel: pd.DataFrame) -> list[str]:
+    """Those not clearly above chance in some setting. Where there are several, in how many."""
+    names = []
+    for method, own in panel.groupby("method", sort=False):
+        leads = (own["value"] - own["chance"]).groupby([own["study"], own["setting"]])
+        outcomes = [paired_outcome(lead, 0)["outcome"] for _, lead in leads]
+        if count := sum(outcome in ("unclear", "reversed") for outcome in outcomes):
+            share = f" in {count} of {len(outcomes)} settings" if len(outcomes) > 1 else ""
+            names.append(f"{method}{share}")
+    return names
+
+
 def _at_chance(findings: Findings) -> list[dict[str, Any]]:
     rows = []
     for target, scores in findings.tables.items():
         panels = scores.query("metric != 'seconds'").groupby(["source", "metric"], sort=False)
         for (source, metric), panel in panels:
-            leads = (panel["value"] - panel["chance"]).groupby(
-                [panel[name] for name in ("study", "method", "setting")], sort=False
-            )
-            names = [
-                f"{method} ({setting})" if setting else method
-                for (_, method, setting), own in leads
-                if paired_outcome(own, 0)["outcome"] in ("unclear", "reversed")
-            ]
-            if names:
+            if names := _methods_at_chance(panel):
                 place = {"figure": _link(target, findings), "data": source, "score": metric}
                 rows.append(place | {"not clearly above chance": "; ".join(names)})
     return rows
