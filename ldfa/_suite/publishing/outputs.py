@@ -16,6 +16,7 @@ from ldfa._suite.scoring.summary import summary_table
 from ldfa._suite.scoring.tables import write_table
 
 FIRST_DEVELOPMENT_SEED = 1000
+DEVELOPMENT = "development"
 
 
 def _check_reuse(job: Mapping[str, Any], entries: Sequence[Entry]) -> None:
@@ -60,6 +61,6 @@ def publish(target: str, job: Mapping[str, Any], folder: Path) -> str:
     for entry in entries:
         entry.record.maker = replace(entry.record.maker, reused=False)
     if min(entry.record.seed for entry in entries) >= FIRST_DEVELOPMENT_SEED:
-        (folder := folder / "development").mkdir(exist_ok=True)
+        (folder := folder / DEVELOPMENT).mkdir(exist_ok=True)
     _write_scores(job, entries, folder / target)
     return f"Published {target}: {len(entries) - kept} runs computed, and {kept} kept."

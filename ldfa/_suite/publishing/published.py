@@ -9,17 +9,29 @@ from joblib import Parallel, delayed
 from ldfa._io.files import atomic_path
 from ldfa._suite.planning.config import Config, read_config
 from ldfa._suite.planning.pictures import EXTENDED, target_pictures
+from ldfa._suite.planning.searches import searches
 from ldfa._suite.plots.claims import draw_claims
 from ldfa._suite.plots.figures import draw_target
+from ldfa._suite.publishing.outputs import DEVELOPMENT
 from ldfa._suite.publishing.report import write_report
 from ldfa._suite.publishing.results_page import Findings, refill
+from ldfa._suite.publishing.search_page import Development
 from ldfa._suite.publishing.verification import VERIFIED, read_verification
 from ldfa._suite.scoring.provenance import read_provenance
 from ldfa._suite.scoring.settings import study_methods
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import compare, verdicts
 
-PAGES = ("docs/results.md", "docs/fast-ldfa.md")
+PAGES = ("docs/results.md", "docs/fast-ldfa.md", "docs/search.md")
+_SEARCHING_CONFIGS = ("search", "peers-search")
+
+
+def _read_development(root: Path) -> Development:
+    files = sorted((root / PUBLISHED / DEVELOPMENT).glob("*.csv"))
+    return Development(
+        {file.stem: read_table(file) for file in files},
+        {name: searches(read_config(root / "config", name)) for name in _SEARCHING_CONFIGS},
+    )
 
 
 def read_findings(root: Path) -> Findings:
@@ -31,7 +43,8 @@ def read_findings(root: Path) -> Findings:
     comparisons = compare(claims, tables, config["line_ups"])
     verification = read_verification(path) if (path := folder / VERIFIED).is_file() else None
     judged = verdicts(claims, comparisons)
-    return Findings(tables, provenance, comparisons, judged, config["targets"], verification)
+    checks = verification, _read_development(root)
+    return Findings(tables, provenance, comparisons, judged, config["targets"], *checks)
 
 
 def _pictures(config: Config, name: str, scores: pd.DataFrame) -> dict[str, dict[str, Any]]:

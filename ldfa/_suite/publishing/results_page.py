@@ -7,9 +7,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ldfa._suite.publishing.search_page import SEARCH_TABLES, Development
 from ldfa._suite.scoring.comparisons import paired_outcome
 from ldfa._suite.scoring.tables import group_means
-from ldfa._suite.scoring.wording import Claim, evidence, short_answer, verdict_in_words
+from ldfa._suite.scoring.wording import (
+    Claim,
+    evidence,
+    points_with_interval,
+    short_answer,
+    verdict_in_words,
+)
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -21,6 +28,7 @@ class Findings(NamedTuple):
     verdicts: pd.DataFrame
     targets: Mapping[str, Any]
     verification: pd.DataFrame | None = None
+    development: Development = Development({}, {})
 
 
 def _markdown(rows: list[dict[str, Any]]) -> str:
@@ -40,15 +48,10 @@ def _link(target: str, findings: Findings) -> str:
     return f"[{target}](../figures/published/{target}.png)" if published else target
 
 
-def _points(outcome: Mapping[str, Any]) -> str:
-    difference, low, high = (100 * outcome[name] for name in ("difference", "low", "high"))
-    return f"{difference:+.1f} ({low:+.1f} to {high:+.1f})"
-
-
 def _hardest_comparison(rows: pd.DataFrame) -> str:
     row = rows.loc[(rows["difference"] - rows["margin"]).idxmin()]
     place = f"{row['source']}, {row['metric']}"
-    return f"{_points(row)}: {row['higher']} minus {row['lower']}; {place}"
+    return f"{points_with_interval(row)}: {row['higher']} minus {row['lower']}; {place}"
 
 
 def _outcomes(findings: Findings) -> list[dict[str, Any]]:
@@ -117,7 +120,7 @@ def _audit(of_rivals: bool, findings: Findings) -> list[dict[str, Any]]:
                 ("mean", change.groupby("repeat").mean()),
                 *change.groupby("source", sort=False),
             ]
-            points = {where: _points(paired_outcome(own, 0)) for where, own in columns}
+            points = {where: points_with_interval(paired_outcome(own, 0)) for where, own in columns}
             rows.append({"of": subject, "control": control} | points)
     return rows
 
@@ -209,6 +212,10 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
 }
 
 
+def _rows(name: str, findings: Findings) -> list[dict[str, Any]]:
+    return _TABLES[name](findings) if name in _TABLES else SEARCH_TABLES[name](findings.development)
+
+
 def refill(page: str, findings: Findings) -> str:
     """The page, with a fresh table between each pair of markers."""
-    return _BLOCK.sub(lambda m: f"{m[1]}{_markdown(_TABLES[m[2]](findings))}\n\n{m[3]}", page)
+    return _BLOCK.sub(lambda m: f"{m[1]}{_markdown(_rows(m[2], findings))}\n\n{m[3]}", page)

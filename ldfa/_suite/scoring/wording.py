@@ -22,6 +22,11 @@ _OUTCOMES = {
 _COUNTED = _OUTCOMES | {"differs": "depending on the reading"}
 
 
+def points_with_interval(outcome: Mapping[str, Any]) -> str:
+    difference, low, high = (100 * outcome[name] for name in ("difference", "low", "high"))
+    return f"{difference:+.1f} ({low:+.1f} to {high:+.1f})"
+
+
 def evidence(claim: Claim, prefix: str) -> str:
     """The counts and the effect, under the line-up that `prefix` names."""
     return "; ".join(filter(None, [claim[f"{prefix}in_words"], claim[f"{prefix}effect"]]))

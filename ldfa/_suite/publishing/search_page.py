@@ -1,0 +1,132 @@
+"""The manual's generated tables of the searches, from the scores on development draws."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ldfa._suite.scoring.comparisons import paired_outcome
+from ldfa._suite.scoring.winners import choose_winners
+from ldfa._suite.scoring.wording import points_with_interval
+
+# The column that a score has, by the end of its target's name and its metric.
+_COLUMNS = {
+    ("purity", "purity"): "Fig. 13",
+    ("accuracy", "1-NN"): "Fig. 17",
+    ("lbp", "purity"): "LBP",
+    ("hog", "1-NN"): "HOG, 1-NN",
+    ("hog", "LDA"): "HOG, LDA",
+}
+_READING = ["neighbourhoods", "constraint", "other change"]
+
+
+class Development(NamedTuple):
+    """The scores by target, and each searching config's `searches` by its name."""
+
+    tables: Mapping[str, pd.DataFrame]
+    searches: Mapping[str, Mapping[str, Any]]
+
+
+def _percent(share: float) -> str:
+    # Rounded first, or the last bit of a sum would decide a mean such as 63.15.
+    return f"{round(100 * share, 7):.1f}"
+
+
+def _scores(development: Development, prefix: str) -> pd.DataFrame:
+    """The targets named `prefix` and a `part`, as one table with each score's `column`."""
+    scores = pd.concat(
+        (
+            table.assign(part=target.removeprefix(prefix))
+            for target, table in development.tables.items()
+            if target.startswith(prefix)
+        ),
+        ignore_index=True,
+    )
+    columns = [_COLUMNS[key] for key in zip(scores["part"], scores["metric"], strict=True)]
+    return scores.assign(column=columns)
+
+
+def _summary(scores: pd.DataFrame) -> dict[str, str]:
+    """One reading's mean in each column, and the share of its axes that single rows take."""
+    means = scores.groupby("column")["value"].mean()
+    taken = scores.groupby("part")["axes_taken"].mean()
+    return {column: _percent(means[column]) for column in _COLUMNS.values() if column in means} | {
+        "Fig. 13's axes taken": f"{taken['purity']:.0%}",
+        "HOG axes taken": f"{taken['hog']:.0%}",
+    }
+
+
+def _readings(method: str, development: Development) -> list[dict[str, Any]]:
+    """A row a reading, best first. The mean weighs the four settings equally."""
+    scores = _scores(development, "readings_").query("method == @method")
+    ranks = scores["at_local_rank"].map(lambda rank: f"rank {rank}" if rank else "")
+    change = ranks.mask(scores["at_center_codes"] == "True", "centred")
+    readings = scores.groupby([scores["at_neighborhoods"], scores["at_constraint"], change])
+    rows = [
+        dict(zip(_READING, reading, strict=True))
+        | {"mean": own.groupby("part")["value"].mean().mean()}
+        | _summary(own)
+        for reading, own in readings
+    ]
+    rows.sort(key=lambda row: -round(row["mean"], 9))
+    return [row | {"mean": _percent(row["mean"])} for row in rows]
+
+
+def _fresh(development: Development) -> list[dict[str, Any]]:
+    methods = _scores(development, "check_").groupby("method", sort=False)
+    return [{"": method} | _summary(own) for method, own in methods if own["part"].nunique() > 1]
+
+
+def _fresh_leads(development: Development) -> list[dict[str, Any]]:
+    """LDFA's score minus each control's, paired by draw."""
+    scores, leads = _scores(development, "check_"), {}
+    for column in _COLUMNS.values():
+        own = scores[scores["column"] == column]
+        draws = own.pivot_table("value", "repeat", "method", sort=False)
+        leads[column] = {
+            control: points_with_interval(paired_outcome(draws["LDFA"] - draws[control], 0))
+            for control in draws.columns.drop("LDFA", errors="ignore")
+        }
+    table = pd.DataFrame(leads).dropna(axis="columns", how="all")
+    return table.rename_axis("LDFA minus").reset_index().to_dict("records")
+
+
+def _change(tried: Mapping[str, Any]) -> str:
+    text = f"{tried['value']}: {100 * tried['gain']:+.1f}"
+    return f"**{text}**" if tried["chosen"] else text
+
+
+def _settings(config: str, development: Development) -> list[dict[str, Any]]:
+    """What each value that a config's search tried gains on the default. Winners are bold."""
+    searches = development.searches[config]
+    job = {"searches": searches, "lower_is_better": []}
+    tried = pd.DataFrame(choose_winners(job, list(development.tables.values())))
+    rows = []
+    for (method, parameter), own in tried.groupby(["method", "parameter"], sort=False):
+        others = own.to_dict("records")
+        start = others.pop(searches[method]["parameters"][parameter]["start"])
+        rows.append(
+            {"method": method, "score at defaults": _percent(start["score"])}
+            | {"setting": f"`{parameter}`", "default": start["value"]}
+            | {"other values: change in points": ", ".join(map(_change, others))}
+        )
+    return rows
+
+
+def _structures(development: Development) -> list[dict[str, Any]]:
+    scores = development.tables["search_enough"]
+    means = scores.groupby(["source", "at_depth", "at_n_components"], sort=False)["value"].mean()
+    names = ["set", "layers", "outputs"]
+    return means.map(_percent).rename_axis(names).reset_index(name="purity").to_dict("records")
+
+
+SEARCH_TABLES: dict[str, Callable[[Development], list[dict[str, Any]]]] = {
+    "readings": partial(_readings, "LDFA"),
+    "ltsa_readings": partial(_readings, "LTSA"),
+    "fresh": _fresh,
+    "fresh_leads": _fresh_leads,
+    "settings": partial(_settings, "search"),
+    "peers_settings": partial(_settings, "peers-search"),
+    "structures": _structures,
+}
