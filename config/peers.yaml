@@ -20,7 +20,7 @@ methods: # The tuned settings are the best of config/peers-search.yaml.
   LocalMAP (default): { like: LocalMAP, colour: "#3182bd" }
   UMAP (tuned): { like: UMAP (default), colour: "#e377c2", tuned: { n_neighbors: 7 } }
   openTSNE (tuned): { like: openTSNE, colour: "#7b4fb0", tuned: { perplexity: 5 } }
-  PaCMAP (tuned): { like: PaCMAP, colour: "#637939", tuned: { n_neighbors: 3 } }
+  PaCMAP (tuned): { like: PaCMAP, colour: "#637939", tuned: { n_neighbors: 5 } }
   LocalMAP (tuned): { like: LocalMAP, colour: "#3182bd", tuned: { n_neighbors: 5 } }
 
 targets:
