@@ -63,7 +63,7 @@ def _readings(method: str, development: Development) -> list[dict[str, Any]]:
     ranks = scores["at_local_rank"].map(lambda rank: f"rank {rank}" if rank else "")
     change = ranks.mask(scores["at_center_codes"] == "True", "centred")
     readings = scores.groupby([scores["at_neighborhoods"], scores["at_constraint"], change])
-    rows = [
+    rows: list[dict[str, Any]] = [
         dict(zip(_READING, reading, strict=True))
         | {"mean": own.groupby("part")["value"].mean().mean()}
         | _summary(own)
@@ -114,13 +114,6 @@ def _settings(config: str, development: Development) -> list[dict[str, Any]]:
     return rows
 
 
-def _structures(development: Development) -> list[dict[str, Any]]:
-    scores = development.tables["search_enough"]
-    means = scores.groupby(["source", "at_depth", "at_n_components"], sort=False)["value"].mean()
-    names = ["set", "layers", "outputs"]
-    return means.map(_percent).rename_axis(names).reset_index(name="purity").to_dict("records")
-
-
 SEARCH_TABLES: dict[str, Callable[[Development], list[dict[str, Any]]]] = {
     "readings": partial(_readings, "LDFA"),
     "ltsa_readings": partial(_readings, "LTSA"),
@@ -128,5 +121,4 @@ SEARCH_TABLES: dict[str, Callable[[Development], list[dict[str, Any]]]] = {
     "fresh_leads": _fresh_leads,
     "settings": partial(_settings, "search"),
     "peers_settings": partial(_settings, "peers-search"),
-    "structures": _structures,
 }
