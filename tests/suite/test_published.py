@@ -51,10 +51,12 @@ def findings():
     return read_findings(ROOT)
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_the_manual_agrees_with_the_published_tables(findings, name):
+@pytest.mark.parametrize(
+    ("name", "block"), list(zip(PAGES, ["claims", "rivals", "fresh"], strict=True))
+)
+def test_the_manual_agrees_with_the_published_tables(findings, name, block):
     page = (ROOT / name).read_text(encoding="utf-8")
-    assert "<!-- generated: " in page
+    assert f"<!-- generated: {block} -->" in page
     assert refill(page, findings) == page, "run `snakemake redraw`"
 
 
