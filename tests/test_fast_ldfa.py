@@ -87,3 +87,22 @@ def test_data_with_no_clusters_fills_the_plane(n_rows):
     points = np.random.default_rng(0).normal(size=(n_rows, 40))
     spread = np.linalg.svdvals(FastLDFA(random_state=0).fit_transform(points)) / np.sqrt(n_rows)
     assert spread.min() > 0.1
+
+
+def test_a_processor_that_sums_in_another_order_knows_the_training_rows(digits, monkeypatch):
+    def dot_backwards(rows, axes, out):
+        out[:] = np.cumsum((rows[:, None] * axes)[..., ::-1], axis=2)[..., -1]
+
+    values = digits[0][:200]
+    model = FastLDFA(random_state=0).fit(values)
+    scores = model.score_samples(values)
+    monkeypatch.setattr("ldfa._neighbours.projection.dot_rows", dot_backwards)
+    np.testing.assert_array_equal(model.transform(values), model.embedding_)
+    np.testing.assert_allclose(model.score_samples(values), scores, rtol=1e-6)
+    assert (model.transform(values[:20] + 0.01) != model.embedding_[:20]).all()
+
+
+def test_under_the_cosine_a_multiple_of_a_training_row_is_that_row(digits):
+    values = digits[0][:200, 20:50].astype(np.float32)
+    model = FastLDFA(metric="cosine", random_state=0).fit(values)
+    np.testing.assert_array_equal(model.transform(values * 1.7), model.embedding_)

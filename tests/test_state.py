@@ -58,14 +58,11 @@ def test_models_of_the_second_format_give_what_they_gave(name):
 def test_every_kind_of_stored_fast_ldfa_places_and_scores_rows_as_it_did(name, new, tmp_path):
     stored = FIXTURES / f"v2-{name}"
     expected = pd.read_csv(f"{stored}.csv").to_numpy()
-    # A processor that rounds the principal axes differently places the training rows as new ones.
-    placed = slice(30 if name == "wide" else 0, None)
     for model in load(f"{stored}.ldfa"), pickle.loads(stored.with_suffix(".pickle").read_bytes()):
         save(model, tmp_path / "again")
         for copy in model, load(tmp_path / "again"):
             found = np.column_stack([copy.transform(new), copy.score_samples(new)])
-            np.testing.assert_allclose(found[:, 2], expected[:, 2], rtol=1e-4, atol=1e-5)
-            np.testing.assert_allclose(found[placed], expected[placed], rtol=1e-4, atol=1e-5)
+            np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5)
             assert copy.diagnostics_.keys() == (
                 {"relative_error"} if name != "precomputed" else set()
             )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from sklearn.utils.extmath import row_norms
 
 from ldfa._compute.threads import chunks
 from ldfa._input.data import unit_rows
@@ -25,6 +26,8 @@ from ldfa._neighbours.novelty import (
 )
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
+
+_ROUNDING = 1e-5  # of a row's length: several times what sums in single precision differ by
 
 
 def distinct_rows(values: Array) -> tuple[Array, Array]:
@@ -113,7 +116,24 @@ class FeatureSpace(_Spaced):
         values = unit_rows(values) if self.cosine else values
         rows, residuals = self.projection.with_residuals(values, n_jobs)
         found = self.index.query(rows, min(count, len(self.samples)), n_jobs)
+        if self.cosine or self.projection.axes is not None:
+            self._recognise_samples(rows, residuals, found)
         return Matches(rows, found, self.index.full_distances(rows, residuals, found))
+
+    def _recognise_samples(self, rows: Array, residuals: Array | None, found: Neighbours) -> None:
+        """Make a row its nearest sample, in place, if only rounding tells them apart.
+
+        Another processor sums in another order, and would not know a training row again.
+        """
+        lengths = row_norms(rows, squared=True)
+        same = np.flatnonzero(found.squared_distances[:, 0] <= _ROUNDING**2 * lengths)
+        samples = found.indices[same, 0]
+        rows[same], found.squared_distances[same, 0] = self.samples[samples], 0
+        if residuals is not None and self.index.residuals is not None:
+            own, theirs = residuals[same], self.index.residuals[samples]
+            # A residual comes from a difference of squares, so it is those that round.
+            close = abs(own**2 - theirs**2) <= _ROUNDING * (lengths[same] + own**2)
+            residuals[same[close]] = theirs[close]
 
     def sample_of_each_row(self, training: Any) -> Array:
         rows = self.projection.apply(unit_rows(training) if self.cosine else training, -1)
