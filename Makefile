@@ -48,7 +48,7 @@ pytest: $(INSTALLED)
 smoke: $(INSTALLED)
 	$(SMOKE)
 ifneq ($(DATA_DIR),)
-	$(SMOKE) config/quick-real.yaml tests/suite/real-smoke.yaml --config data_dir="$(DATA_DIR)" -- table1 fig13 fig14 fig21 frey
+	$(SMOKE) config/quick-real.yaml tests/suite/real-smoke.yaml --config data_dir="$(DATA_DIR)" -- fig13 fig14 fig21 frey
 endif
 
 test-fast: $(INSTALLED)

@@ -192,10 +192,8 @@ def test_grid_search_over_a_pipeline(make, digits):
 @pytest.mark.slow
 @pytest.mark.parametrize(("kind", "most_torn"), [("LDFA", 0), ("FastLDFA", 0.02)])
 def test_a_large_swiss_roll_fits_in_4_gb(kind, most_torn, tmp_path):
-    count, model = (
-        EXACT_SEARCH_LIMIT + 500,
-        f"{kind}(n_jobs=2, random_state=0)",
-    )  # so that cells are used
+    count = EXACT_SEARCH_LIMIT + 500  # so that cells are used
+    model = f"{kind}(n_jobs=2, random_state=0)"
     script = f"""
 import resource, numpy
 resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9,) * 2)

@@ -9,7 +9,6 @@ def begin_job(snakemake: Any) -> Any:
     """Send the job's messages to its log, and return its settings."""
     sys.stderr = sys.stdout = open(snakemake.log[0], "w", buffering=1)  # noqa: SIM115, PTH123
     gc.freeze()  # spares scanning all that was imported, at every collection and at the exit
-    gc.set_threshold(100_000)  # Matplotlib and Numba make millions of objects
     return snakemake.params.job
 
 

@@ -75,7 +75,8 @@ def test_single_cells():
 @pytest.mark.slow
 @pytest.mark.xdist_group("network")
 def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
-    monkeypatch.setattr("ldfa._io.pretrained.DEFAULT_NETWORK", str(tiny_network()))
+    untrained = str(tiny_network())
+    monkeypatch.setattr("ldfa._io.readers.images.network_name", lambda _: untrained)
     made = how_to("Photographs")["made"]
     assert_python_gave_the_same(made, written := pd.read_csv("map.csv"))
     assert written["duplicate_of"].iloc[-1] == "china/5.jpg"

@@ -1,12 +1,14 @@
 # For `make test`, over config/quick-real.yaml. A job there holds all the runs on a data set, so
-# this removes those that Figs 13 and 21 don't need. The toy run has covered them.
+# this keeps only LDFA and PCA, in Figs 13 and 21. The toy run has covered the rest.
 targets:
   fig06: &no_runs { studies: { main: &none { datasets: [] } } }
   fig07: *no_runs
-  fig09: &papers_maps { studies: { main: { additions: [] } } }
-  fig10: *papers_maps
-  fig11: *papers_maps
-  fig12: *papers_maps
+  fig09: &two_methods { studies: { main: { methods: [LDFA, PCA], additions: [] } }, stated: false }
+  fig10: *two_methods
+  fig11: *two_methods
+  fig12: *two_methods
+  fig13: *two_methods
+  fig21: *two_methods
   fig15: *no_runs
   lbp_roots: *no_runs
   fig16: *no_runs

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from snakemake.cli import get_argument_parser, parse_config
+from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config, validate
 
 from ldfa._cli.main import build_parser
@@ -39,6 +40,21 @@ def test_a_snakemake_command_has_valid_flags_config_and_targets(command):
     update_config(config, from_the_command_line(parse_config(flags.config or [])))
     plan = check_config(config)
     assert set(flags.targets) <= {*plan.declared, *config["pictures"], *OTHER_TARGETS}
+
+
+@pytest.mark.parametrize(
+    ("setting", "name"),
+    [
+        ("datasets={mnist: {per_clas: 3}}", "per_clas"),
+        ("methods={LDFA: {parameters: {n_step: 3}}}", "n_step"),
+        ("structures={maps: {mnsit: [2]}}", "mnsit"),
+    ],
+)
+def test_a_mistyped_key_is_refused_by_name(setting, name):
+    config = read_config(ROOT / "config")
+    update_config(config, from_the_command_line(parse_config([setting])))
+    with pytest.raises((ValueError, WorkflowError), match=f"'{name}'"):
+        check_config(config)
 
 
 @pytest.mark.parametrize("overlay", re.findall(r"(?s)```yaml\n(.*?)```", TEXT))

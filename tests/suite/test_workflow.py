@@ -56,28 +56,26 @@ def project(finished, tmp_path):
     return Path(shutil.copytree(finished, tmp_path / "project"))
 
 
-def test_a_second_run_does_nothing_and_a_shared_embedding_is_not_redone(snakemake, project):
-    assert "Nothing to be done" in snakemake(project, "fig13")
-    assert embeddings_redone(snakemake(project, "-n", "fig09")) == set()
+def test_a_second_run_does_nothing_even_with_the_data_folder_respelt(snakemake, project):
+    respelt = ["--config", "data_dir=./data/", "verify_checksums=false"]
+    assert "Nothing to be done" in snakemake(project, "fig13", *respelt)
     columns = set(pd.read_csv(project / TABLE).columns)
     assert columns >= {"dataset", "method", "setting", "repeat", "metric", "value"}
 
 
-def test_a_deleted_table_is_remade_from_the_scores(snakemake, project):
+def test_a_deleted_table_and_a_figure_that_shares_an_embedding_need_only_the_scores(
+    snakemake, project
+):
     (project / TABLE).unlink()
-    output = snakemake(project, "-n", "fig13")
-    assert "rule table" in output
+    output = snakemake(project, "-n", "fig09", "fig13")
+    assert {"table_fig09", "table_fig13"} <= set(re.findall(r"rule (\w+):", output))
     assert embeddings_redone(output) == set()
 
 
-def test_more_repeats_compute_only_the_new_ones(snakemake, project):
-    redone = embeddings_redone(snakemake(project, "-n", "fig13", "--config", "repeats=3"))
-    assert sorted(name[-4:] for name in redone) == ["1001", "1001", "1002", "1002"]
-
-
-def test_a_changed_setting_redoes_what_depends_on_it(snakemake, project):
+def test_only_a_new_repeat_and_what_depends_on_a_changed_setting_are_computed(snakemake, project):
     change_lle(project, {"parameters": {"n_neighbors": 9}})
-    assert embeddings_redone(snakemake(project, "-n", "fig13")) == {"fig13/lle/1000"}
+    redone = embeddings_redone(snakemake(project, "-n", "fig13", "--config", "repeats=2"))
+    assert redone == {"fig13/lle/1000", "fig13/lle/1001", "fig09+fig13/pca/1001"}
 
 
 @pytest.mark.parametrize(
@@ -134,31 +132,17 @@ def test_a_job_keeps_to_one_thread(snakemake, project):
     assert "threads {1}" in (project / "results/quick/logs/embed/fig13/lle/1000.log").read_text()
 
 
-@pytest.mark.parametrize(
-    ("setting", "name"),
-    [
-        ("repeets=3", "repeets"),
-        ("datasets={mnist: {per_clas: 3}}", "per_clas"),
-        ("methods={LDFA: {parameters: {n_step: 3}}}", "n_step"),
-        ("structures={maps: {mnsit: [2]}}", "mnsit"),
-    ],
-)
-def test_a_mistyped_key_is_refused_by_name(snakemake, finished, setting, name):
-    assert f"'{name}'" in snakemake(finished, "-n", "--config", setting, succeeds=False)
-
-
-def test_respelling_the_data_folder_or_the_checksum_flag_redoes_nothing(snakemake, finished):
-    respelt = ["--config", "data_dir=./data/", "verify_checksums=false"]
-    assert "Nothing to be done" in snakemake(finished, "-n", "fig13", *respelt)
+def test_a_mistyped_key_stops_the_workflow(snakemake, finished):
+    assert "'repeets'" in snakemake(finished, "-n", "--config", "repeets=3", succeeds=False)
 
 
 def test_a_value_added_to_a_sweep_is_computed_alone(snakemake, project):
     log = project / "results/quick/logs/embed/fig07/npe/1000.log"
-    for values in [5, 9], [5, 7, 9]:
+    for values, wanted in ([5, 9], "scores/fig07/npe/1000.json"), ([5, 7, 9], "fig07.csv"):
         study = {"datasets": ["mnist"], "methods": ["NPE"], "sweep": {"n_neighbors": values}}
         config = {"batch_by": "method", "targets": {"fig07": {"studies": {"main": study}}}}
         (project / "tiny.yaml").write_text(yaml.safe_dump(config))
-        snakemake(project, "results/quick/fig07.csv")
+        snakemake(project, f"results/quick/{wanted}")
     assert re.findall(r'"n_neighbors": (\d+)', log.read_text()) == ["7"]
     assert list(pd.read_csv(project / "results/quick/fig07.csv")["at_n_neighbors"]) == values
 

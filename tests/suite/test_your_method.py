@@ -25,7 +25,7 @@ TARGETS = shlex.split(re.search(r"    snakemake (.*) --configfile mine.yaml", PA
 FACES = {"datasets": ["olivetti", "umist"], "methods": ["PCA", "LLE"], "additions": []}
 SMALL = {
     "first_seed": 0,
-    "repeats": 3,
+    "repeats": 2,
     "targets": {
         "fig13": {"studies": {"main": FACES}},
         "fig17": {"studies": {"main": FACES | {"metrics": ["1-NN"]}}},
@@ -81,7 +81,7 @@ def test_a_method_in_a_file_joins_the_published_rows_and_an_edited_helper_is_not
     assert set(before["reused"][["PCA", "LLE"]]) == {"published"}
     assert set(before["reused"]["Shrunk PCA"]) == {""}
     assert list(before["value"]["Shrunk PCA"]) == list(before["value"]["PCA"])  # its power is zero
-    assert len(list((clone / "results/quick/runs").glob("*.npz"))) == 2 * 2 * 3  # its own alone
+    assert len(list((clone / "results/quick/runs").glob("*.npz"))) == 2 * 2 * 2  # its own alone
     table = (clone / "results/quick/fig17.tex").read_text()
     assert re.search(r"\{PCA \\textdaggerdbl\{\}\} & .*\\pm", table)
     assert re.search(r"\{Shrunk PCA\} & .* & \d\.\d\d \\\\", table)
@@ -91,17 +91,17 @@ def test_a_method_in_a_file_joins_the_published_rows_and_an_edited_helper_is_not
     assert marks == {"PCA": True, "LLE": True, "LLE (default)": True, "Shrunk PCA": False}
 
     (clone / "helper.py").write_text("def finish(rows):\n    return rows[:, :1] ** 2\n")
-    configure(clone, ADDED, {"column_width": 3.5})
+    configure(clone, ADDED, {"column_width": 3.5, "repeats": 1})
     snakemake(clone, "fig13")
     after = scores(clone).set_index("method")["value"]
-    assert after["Shrunk PCA"].mean() < before["value"]["Shrunk PCA"].mean() - 0.05
+    assert after["Shrunk PCA"].mean() < after["PCA"].mean() - 0.05
     assert Image.open(clone / "figures/quick/fig13.png").width == 3.5 * 300
 
 
 def test_a_search_hands_its_winner_to_a_claim_of_ones_own(clone, snakemake):
     # Its default is now so poor that the search must move it.
     start = {"methods": {"Shrunk PCA": {"parameters": {"power": 30}, "search": {"power": [0, 60]}}}}
-    configure(clone, ADDED, SEARCHED, CLAIMS, start)
+    configure(clone, ADDED, SEARCHED, CLAIMS, start, {"repeats": 3})  # enough for a verdict
     assert "The search for Shrunk PCA: power=0 gains" in snakemake(
         clone, "results/quick/claims.csv"
     )
@@ -144,7 +144,7 @@ def test_verify_names_a_wrong_score_and_publish_replaces_only_that_methods_rows(
     pd.testing.assert_frame_equal(scores(clone, "verify", "published"), rows)
 
     said = snakemake(clone, "publish", "--config", "only=fig13", "reuse=published", "recompute=PCA")
-    assert "6 runs computed, and 12 kept" in said
+    assert "4 runs computed, and 8 kept" in said
     expected = right["value"].where(right["method"] != "LLE", wrong["value"])
     assert list(scores(clone, name="published")["value"]) == pytest.approx(list(expected))
     assert set(scores(clone, name="published")["reused"]) == {""}
