@@ -53,3 +53,13 @@ def test_the_calibration_of_the_warning(benchmark):
     values, labels = load_digits(n_class=3, return_X_y=True)
     said = benchmark("calibration").new_rows({"digits": (values, labels)}).groupby("case")["said"]
     assert said.mean()["ordinary"] < 0.1 < 0.9 < said.mean()["an unseen class, distinct"]
+
+
+def test_the_novel_photographs_are_of_other_classes_and_none_is_used_twice(benchmark):
+    index = {f"{label}/{number}": str(label) for label in range(25) for number in range(35)}
+    parts = benchmark("novel_photos")._choose(index)
+    fitted, familiar, strange = ({index[name] for name in part} for part in parts)
+    assert fitted == familiar
+    assert len(fitted) == len(strange - fitted) == 10
+    assert [len(part) for part in parts] == [200, 100, 100]
+    assert len(set().union(*parts)) == 400

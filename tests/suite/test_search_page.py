@@ -51,3 +51,14 @@ def test_a_search_shows_each_change_from_the_default_and_marks_one_that_gains_en
         searches = {"search": {"A": {"parameters": {"k": tried}, "least_gain": least_gain}}}
         [row] = rows("settings", tables, searches)
         assert list(row.values()) == ["A", "50.0", "`k`", "5", changes]
+
+
+def test_the_structure_that_is_enough_has_the_best_mean_over_both_readings():
+    tried = {"4": {"LDFA": 0.6, "LDFA (literal)": 0.3}, "5": {"LDFA": 0.5, "LDFA (literal)": 0.5}}
+    parts = [
+        scores([value], method=method, at_depth=depth, at_n_components="2")
+        for depth, readings in tried.items()
+        for method, value in readings.items()
+    ]
+    [row] = rows("enough", {"search_enough": parts})
+    assert list(row.values()) == ["MNIST", "4, 2: 45.0; **5, 2: 50.0**"]

@@ -114,11 +114,23 @@ def _settings(config: str, development: Development) -> list[dict[str, Any]]:
     return rows
 
 
+def _enough(development: Development) -> list[dict[str, Any]]:
+    """Each data set's mean purity with each structure, over both readings. The best is bold."""
+    rows = []
+    for source, own in development.tables["search_enough"].groupby("source", sort=False):
+        means = own.groupby(["at_depth", "at_n_components"], sort=False)["value"].mean()
+        texts = {key: f"{key[0]}, {key[1]}: {_percent(mean)}" for key, mean in means.items()}
+        texts[means.idxmax()] = f"**{texts[means.idxmax()]}**"
+        rows.append({"data": source, "layers, outputs: purity": "; ".join(texts.values())})
+    return rows
+
+
 SEARCH_TABLES: dict[str, Callable[[Development], list[dict[str, Any]]]] = {
     "readings": partial(_readings, "LDFA"),
     "ltsa_readings": partial(_readings, "LTSA"),
     "fresh": _fresh,
     "fresh_leads": _fresh_leads,
     "settings": partial(_settings, "search"),
+    "enough": _enough,
     "peers_settings": partial(_settings, "peers-search"),
 }
