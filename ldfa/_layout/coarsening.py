@@ -71,3 +71,12 @@ def coarser_levels(graph: sparse.csr_array) -> list[Level]:
     ):
         return []
     return [level, *coarser_levels(level.graph)]
+
+
+def with_small_groups_tied(graph: sparse.csr_array, sizes: Array) -> sparse.csr_array:
+    """Links as if no group held fewer samples than the mean.
+
+    A group of a few samples has few links, and would otherwise pass for one beyond a gap.
+    """
+    factors = sparse.diags_array(np.maximum(1, sizes.mean() / sizes).astype(np.float32))
+    return sparse.csr_array((factors @ graph).maximum(graph @ factors))

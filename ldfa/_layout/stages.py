@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ldfa._layout import geodesic, measures
-from ldfa._layout.coarsening import Level, coarser_levels
+from ldfa._layout.coarsening import Level, coarser_levels, with_small_groups_tied
 from ldfa._layout.forces import Descent, principal_scores
 from ldfa._layout.long_range import AXES, Anchors, LongSprings
 from ldfa._neighbours.exact import Neighbours
@@ -88,9 +88,10 @@ class Stages:
 
     @cached_property
     def _is_a_cloud(self) -> bool:
-        graph, scores = self.graph, self._guide
+        graph, scores, sizes = self.graph, self._guide, np.ones(len(self._guide))
         for level in self._levels:
-            graph, scores = level.graph, level.means(scores)
+            sizes = np.bincount(level.groups, sizes)
+            graph, scores = with_small_groups_tied(level.graph, sizes), level.means(scores)
         return self._sheet is None and len(scores) >= 50 and measures.is_a_cloud(graph, scores)
 
     def _by_size(self, pair: tuple[float, float]) -> float:

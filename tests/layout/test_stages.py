@@ -45,6 +45,14 @@ def test_a_cloud_stays_whole_and_keeps_neighbours():
     assert assess(cloud, layout).neighbors_kept > 0.15
 
 
+def test_a_few_leftover_samples_are_no_gap_in_a_cloud_but_a_small_cluster_is():
+    cloud = np.random.default_rng(3).normal(size=(8000, 10))  # coarsening leaves a weak group
+    assert assess(cloud, mapped(cloud)).neighbors_kept > 0.23
+    cloud[:30] = cloud[:30] / 2 + 6 * np.eye(10)[0]
+    small, rest = np.split(mapped(cloud), [30])
+    assert cdist(small, rest).min() > np.median(cdist(small, small))
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_roll_is_unrolled_in_one_piece(seed):
     points, along = make_swiss_roll(1500, random_state=seed)
