@@ -88,7 +88,8 @@ class Stages:
 
     @cached_property
     def _is_a_cloud(self) -> bool:
-        graph, scores, sizes = self.graph, self._guide, np.ones(len(self._guide))
+        graph, scores = self.graph, self._guide
+        sizes: Array = np.ones(len(scores))
         for level in self._levels:
             sizes = np.bincount(level.groups, sizes)
             graph, scores = with_small_groups_tied(level.graph, sizes), level.means(scores)
