@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import TABLEAU_COLORS, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Bbox
 
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._types import Array
@@ -44,6 +45,9 @@ def save_figure(figure: Figure, paths: Sequence[PathLike]) -> None:
     # With any layout engine, even "none", saving would draw the figure twice for each format.
     if engine := figure.get_layout_engine():
         engine.execute(figure)
+        # The layout's last digits vary from run to run, and a PDF would record them.
+        for axes in figure.axes:
+            axes.set_position(Bbox(axes.get_position(original=True).get_points().round(9)))
     with mpl.rc_context({"figure.constrained_layout.use": False}):
         figure.set_layout_engine(None)
         for path in paths:

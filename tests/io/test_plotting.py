@@ -1,7 +1,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from ldfa._io.plotting import class_legend, house_style, scatter_classes
+from ldfa._io.plotting import class_legend, house_style, save_figure, scatter_classes
 
 POINTS = np.random.default_rng(0).random((3000, 2))
 
@@ -30,3 +30,14 @@ def test_classes_are_drawn_in_shuffled_order_each_in_its_own_colour():
     is_b = (dots.get_facecolor()[:, :3] == handles["b"].get_facecolor()[0, :3]).all(axis=1)
     np.testing.assert_array_equal(is_b, dots.get_offsets()[:, 0] >= 1500)
     assert 0.4 < is_b[-300:].mean() < 0.6
+
+
+def test_rounding_in_the_layout_does_not_reach_the_file(tmp_path):
+    paths = {noise: tmp_path / f"{noise}.pdf" for noise in (0, 1e-11)}
+    with house_style():
+        for noise, path in paths.items():
+            figure = Figure(figsize=(4, 4))
+            figure.get_layout_engine().set(rect=(noise, 0, 1, 1))
+            figure.add_subplot().scatter(*POINTS[:50].T)
+            save_figure(figure, [path])
+    assert len({path.read_bytes() for path in paths.values()}) == 1
