@@ -92,7 +92,9 @@ class Stages:
         sizes: Array = np.ones(len(scores))
         for level in self._levels:
             sizes = np.bincount(level.groups, sizes)
-            graph, scores = with_small_groups_tied(level.graph, sizes), level.means(scores)
+            scores = level.means(scores)
+        if self._levels:
+            graph = with_small_groups_tied(self._levels[-1].graph, sizes)
         return self._sheet is None and len(scores) >= 50 and measures.is_a_cloud(graph, scores)
 
     def _by_size(self, pair: tuple[float, float]) -> float:
