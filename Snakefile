@@ -1,9 +1,9 @@
-# The reproduction. `snakemake` builds everything, `snakemake fig13` one figure.
+# The reproduction. `snakemake` builds the paper, `snakemake fig13` one figure.
 
 from snakemake.utils import min_version, update_config, validate
 
 from ldfa._suite.planning import job_settings as jobs
-from ldfa._suite.planning.announcements import left_out_notice, time_notice
+from ldfa._suite.planning.announcements import extras_notice, left_out_notice, time_notice
 from ldfa._suite.planning.config import from_the_command_line
 from ldfa._suite.fingerprints import code_fingerprint
 from ldfa._suite.planning.plan import Plan, group_name

@@ -1,6 +1,6 @@
 # The papers' claims, as comparisons: `higher` minus `lower` is said to exceed `margin` (default 0).
 # A margin of -0.02 reads "is enough", -0.01 "doesn't rise", -0.05 "comparable", and 0.05 "sharply" or "much".
-# Each is judged under every one of the config's `line_ups`.
+# Each is judged in every one of the config's `set_ups`. One that calls a method `best` is counted by panel.
 claims:
   C1:
     statement: Four or five layers and two dimensions are enough for digits; one layer and two to ten dimensions for faces.
@@ -56,6 +56,7 @@ claims:
       - { <<: *clustering, higher: { method: t-SNE }, lower: { method: LDFA } }
   C5:
     statement: On both face sets LDFA clusters best.
+    best: true
     paper: LDFA
     section: IV-B
     comparisons:
@@ -69,6 +70,7 @@ claims:
       - { <<: *clustering, datasets: *faces, higher: { method: SCAE }, lower: { method: SAE }, margin: 0.05 }
   C7:
     statement: LDFA clusters best on all three photo sets.
+    best: true
     paper: LDFA
     section: IV-B
     comparisons:
@@ -86,6 +88,7 @@ claims:
       - &structures { target: fig16, datasets: [mnist], metrics: [1-NN], higher: { method: LDFA }, lower: { method: SAE }, matched: true }
   C9:
     statement: LDFA classifies digits and faces best, except with naive Bayes on USPS and UMist.
+    best: true
     paper: LDFA
     section: IV-C
     comparisons:
@@ -98,6 +101,7 @@ claims:
       - { <<: *classification, datasets: [mnist, olivetti], metrics: [naive Bayes] }
   C10:
     statement: From LBP, LDFA classifies best, except with a random forest on the dogs.
+    best: true
     paper: LDFA
     section: IV-C
     comparisons:
@@ -106,6 +110,7 @@ claims:
       - { <<: *photos, target: fig20, datasets: [caltech], metrics: *five }
   C11:
     statement: From HOG, LDFA classifies best, except with AdaBoost and LDA on the dogs.
+    best: true
     note: The paper uses four classifiers and names only AdaBoost and LDA, so we run five.
     doubtful_metrics: [1-NN, random forest, naive Bayes]
     paper: LDFA
@@ -178,7 +183,7 @@ claims:
     statement: LDFA works well with little data.
     paper: LDFA
     section: I, aspect 4
-    note: We take that to mean better than SAE and SCAE, on the smallest draw of each set.
+    note: We take that to mean better than SAE and SCAE, on the smallest draw of each set and in equal dimensions.
     comparisons:
       - &little
         target: few_samples

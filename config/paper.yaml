@@ -5,6 +5,7 @@ data_dir: data
 verify_checksums: true
 skip: [] # data sets to do without
 repeats: 10
+extras: false # tuned rivals, the other set-ups, the literal sweeps and our own studies
 first_seed: 0 # development draws start at 1000
 reuse: nothing # or `published`, for scores whose settings, seed and data match
 recompute: [] # methods that are computed even so
@@ -31,7 +32,31 @@ datasets:
 line_ups:
   stated: { t-SNE: t-SNE (stated), LTSA: LTSA (stated), LLC: LLC (stated), LLE: LLE (default) }
   literal: { LDFA: LDFA (literal), No penalty: No penalty (literal) }
+  plain_descent: { SAE: SAE (plain descent), SCAE: SCAE (plain descent) }
+  together:
+    LDFA: LDFA (all rows together)
+    t-SNE: t-SNE (all rows together)
+    LLC: LLC (all rows together)
+    SAE: SAE (all rows together)
+    SCAE: SCAE (all rows together)
+    PCA: PCA (all rows together)
+    LLE: LLE (all rows together)
 references: [PCA, LLE] # the additions that the paper's own pictures show too
+
+# A claim is judged in the main set-up, and again with one choice changed at a time.
+set_ups:
+  main: { choice: the main set-up, line_ups: [stated] }
+  literal: { choice: the literal reading, line_ups: [stated, literal] }
+  tuned: { choice: tuned rivals, line_ups: [] }
+  plain_descent:
+    choice: SAE and SCAE by plain descent
+    line_ups: [stated, plain_descent]
+    targets: [fig13, fig16, fig17, local_structure, few_samples]
+  together: # Not few_samples, whose many test rows would leave no method with little data.
+    choice: all rows together
+    line_ups: [stated, together]
+    targets: [fig16, fig17]
+  roots: { choice: square roots of LBP, line_ups: [stated], tables: { fig15: lbp_roots } }
 
 methods: # A known name needs no `estimator`. docs/search.md found the `tuned` settings.
   LDFA:
@@ -51,11 +76,28 @@ methods: # A known name needs no `estimator`. docs/search.md found the `tuned` s
   NPE: { tuned: { n_neighbors: 20 } }
   LLTSA: { tuned: { n_neighbors: 2 } }
   t-SNE (stated): &stated
-    description: >-
-      A stated rival is at the defaults of the toolbox that the paper links to. It puts any test row
-      at its nearest training row.
+    description: A stated rival is at the defaults of the toolbox that the paper links to.
   LTSA (stated): { <<: *stated }
   LLC (stated): { <<: *stated }
+  SAE (plain descent): &plain_descent
+    estimator: ldfa._suite.controls.plain_descent.PlainDescentSAE
+    colour: "#dbdb8d"
+    description: Plain descent has uncentred layers, and takes 100 full-batch steps a stage.
+  SCAE (plain descent):
+    <<: *plain_descent
+    estimator: ldfa._suite.controls.plain_descent.PlainDescentSCAE
+    colour: "#c49c94"
+  LDFA (all rows together): &together
+    like: LDFA
+    colour: "#d62728"
+    fits_test_rows: true
+    description: With all rows together, the test rows are embedded with the training rows, without their labels.
+  t-SNE (all rows together): { <<: *together, like: t-SNE (stated), colour: "#9467bd" }
+  LLC (all rows together): { <<: *together, like: LLC (stated), colour: "#2ca02c" }
+  SAE (all rows together): { <<: *together, like: SAE, colour: "#bcbd22" }
+  SCAE (all rows together): { <<: *together, like: SCAE, colour: "#8c564b" }
+  PCA (all rows together): { <<: *together, like: PCA, colour: "#1f77b4" }
+  LLE (all rows together): { <<: *together, like: LLE (default), colour: "#9edae5" }
   Unreduced: { description: Unreduced is the features as they are. }
   # The audit's controls
   Untrained networks: { like: LDFA, parameters: { n_steps: 0 } }
@@ -81,15 +123,9 @@ methods: # A known name needs no `estimator`. docs/search.md found the `tuned` s
   Always a sheet, strong penalty: { like: Always a sheet, parameters: { contraction: 0.1 } }
   t-SNE (interpolated): { like: t-SNE (stated), parameters: { placement: interpolated } }
   t-SNE (placed as FastLDFA): { like: t-SNE (stated), parameters: { placement: FastLDFA } }
-  t-SNE (all rows together):
-    like: t-SNE (stated)
-    fits_test_rows: true
-    description: t-SNE (all rows together) embeds the test rows with the training rows, without their labels.
-  SAE (plain descent):
-    estimator: ldfa._suite.controls.plain_descent.PlainDescentSAE
-    description: >-
-      The panels on the rivals try what the paper leaves unsaid. They show what could produce its
-      picture, not what its authors did.
+  t-SNE (at the nearest row): { like: t-SNE (stated), parameters: { placement: nearest } }
+  LLC (at the nearest row): { like: LLC (stated), parameters: { placement: nearest } }
+  LTSA (sample left out): { like: LTSA (stated), parameters: { includes_sample: false } }
   Rebuilding weights alone: { like: FastLDFA, estimator: ldfa._suite.controls.fast.ConvexWeights }
   Plain rank weights: { like: FastLDFA, estimator: ldfa._suite.controls.fast.RankWeights }
   Spectral layout: { like: FastLDFA, estimator: ldfa._suite.controls.fast.SpectralLayout }
@@ -126,7 +162,11 @@ search:
       datasets: &small_sets [mnist, usps, olivetti, umist]
       structure: maps
       metrics: [purity]
-      overrides: &wide_autoencoders { SAE: { n_components: 30 }, SCAE: { n_components: 30 } }
+      overrides: &wide_autoencoders
+        SAE: &wide { n_components: 30 }
+        SCAE: *wide
+        SAE (plain descent): *wide
+        SCAE (plain descent): *wide
     search_accuracy:
       title: The search, by 1-NN accuracy
       caption: One setting at a time is moved from its default. The structures of Fig. 17.
@@ -155,33 +195,40 @@ pictures:
 targets:
   fig06:
     title: Fig. 6. LDFA's purity by depth and output dimension
-    caption: k = 10. The paper doesn't give its grid; this one includes the structures of Fig. 13.
+    caption: k = 10. We never saw the paper's plot, so the grid is ours. It includes the structures of Fig. 13.
+    stated: true
     columns: 2
     panel_inches: [5, 3]
     studies:
       main:
         plot: sweep
         datasets: *small_sets
-        methods: &both_readings [LDFA, LDFA (literal)]
+        methods: [LDFA]
+        additions: &literal [LDFA (literal)]
         structure: depths
         metrics: [purity]
         sweep: { depth: [1, 2, 3, 4, 5], n_components: [2, 5, 10, 30] }
   fig07:
     title: Fig. 7. LDFA's purity by neighbourhood size
-    caption: The structures of Fig. 13.
+    caption: >-
+      The structures of Fig. 13. LDFA keeps those of a sample's k nearest that choose it back: about 6
+      at k = 10, 12 at k = 20, and 58 at k = 100.
+    stated: true
     shared_scale: [metric]
     panel_inches: [4.5, 3]
     studies:
       main:
         plot: sweep
         datasets: [mnist, usps]
-        methods: *both_readings
+        methods: [LDFA]
+        additions: *literal
         structure: maps
         metrics: [purity]
         sweep: { n_neighbors: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100] }
   fig08:
     title: Fig. 8. LDFA's purity by neighbourhood size and number of classes
     caption: LBP features, 20 images a class, 59-30-10-2.
+    stated: true
     shared_scale: [metric]
     columns: 2
     panel_inches: [5, 3]
@@ -191,7 +238,8 @@ targets:
         plot: sweep
         datasets: [caltech]
         features: lbp
-        methods: *both_readings
+        methods: [LDFA]
+        additions: *literal
         structure: lbp
         metrics: [purity]
         draw: { classes: 50, per_class: 20 }
@@ -219,7 +267,6 @@ targets:
     stated: true
     columns: 4
     max_repeats: 1
-    first_draw_of: fig13
     studies:
       main: &maps
         plot: maps
@@ -262,6 +309,7 @@ targets:
       Not in the paper, which judges its maps by eye. Of a sample's ten nearest on the map, the share
       that are of its class, and the share that are among its ten nearest in the data. The structures
       of Fig. 13, with two outputs for every method.
+    extra: true
     stated: true
     shared_scale: [metric]
     studies:
@@ -290,6 +338,8 @@ targets:
     caption: >-
       Not in the paper, which does not say how it scales its histograms. Square roots keep one
       direction from holding most of the variance. Two output dimensions, 59-30-10-2.
+    extra: true
+    stated: true
     studies:
       main: { <<: *photos, draw: { square_root: true }, additions: [LDFA (literal), PCA, Unreduced] }
   deep_features:
@@ -302,13 +352,15 @@ targets:
       main: { <<: *photos, features: pretrained }
   fig16:
     title: Fig. 16. SAE and LDFA at equal structure
-    caption: Nineteen four-layer structures. The paper names only 512-256-128-64; the rest are ours.
+    caption: Nineteen four-layer structures. The paper's text names only 512-256-128-64, and we never saw its plot, so the rest are ours.
+    stated: true
     panel_inches: [10, 4.2]
     studies:
       main:
         plot: sweep
         datasets: [mnist]
-        methods: [SAE, LDFA, LDFA (literal)]
+        methods: [SAE, LDFA]
+        additions: *literal
         structure: classification
         metrics: [1-NN]
         sweep:
@@ -334,7 +386,7 @@ targets:
             - [512, 256, 128, 64]
   fig17:
     title: Fig. 17. Classification of digits and faces
-    caption: 64 output dimensions, but 30 for USPS. Everything is fitted on the training rows.
+    caption: 64 output dimensions, but 30 for USPS. Unless all rows are together, everything is fitted on the training rows.
     stated: true
     columns: 3
     shared_scale: [dataset]
@@ -376,7 +428,6 @@ targets:
         <<: *from_lbp
         features: hog
         structure: hog
-        overrides: { LTSA (stated): { n_components: 12 } } # all that it gives
   fig22:
     <<: *hog_figure
     title: Fig. 22. Classification of dogs from HOG
@@ -413,6 +464,7 @@ targets:
       21 high, and the spot has a brightness of 1. The head has one coordinate, its frame's number.
       LTSA has its tuned neighbourhoods, and LTSA (literal) the classical ones. "Never a sheet" and
       "Always a sheet" overrule LDFA's own test for a sheet.
+    extra: true
     panel_inches: [4.8, 4]
     studies:
       roll_sizes: &sheet
@@ -443,9 +495,9 @@ targets:
   few_samples:
     title: Purity and accuracy as the samples a class fall
     caption: >-
-      Not in the paper. The settings of Figs 13 and 17, whose sizes are the last on each axis. So for purity,
-      SAE and SCAE have 30 outputs and the rest two. With 1-NN, LLC's line hides t-SNE's. Means, with
-      a standard deviation either side.
+      Not in the paper. The settings of Figs 13 and 17, whose sizes are the last on each axis, but for
+      purity every method has two outputs. Means, with a standard deviation either side.
+    extra: true
     studies:
       digit_purity: &few_to_cluster
         plot: lines
@@ -454,7 +506,6 @@ targets:
         controls: [No penalty, No penalty (literal)]
         structure: maps
         metrics: [purity]
-        overrides: *wide_autoencoders
         sweep: { per_class: [5, 10, 30, 100] }
       olivetti_purity: { <<: *few_to_cluster, datasets: [olivetti], sweep: { per_class: [2, 3, 5] } }
       umist_purity: { <<: *few_to_cluster, datasets: [umist], sweep: { per_class: [3, 6, 10, 18] } }
@@ -474,7 +525,9 @@ targets:
     caption: >-
       Each control changes one thing in the method named on the axis, and is scored on the same draws.
       Green is a clear gain and orange a clear loss. "Degree constraint" and those without the rank
-      cap start from the literal reading.
+      cap start from the literal reading. The panels on the rivals try other ways to run them, among them
+      two habits of the paper's toolbox: leaving the sample out, and placing at the nearest row.
+    extra: true
     panel_inches: [3.9, 2.7]
     studies:
       clustering:
@@ -515,10 +568,10 @@ targets:
         plot: differences
         datasets: *small_sets
         methods: [LDFA]
-        controls: [SAE, SAE (plain descent)]
+        controls: [SAE, SAE (plain descent), LTSA (stated), LTSA (sample left out)]
         structure: maps
         metrics: [purity]
-        overrides: { SAE: { n_components: 30 }, SAE (plain descent): { n_components: 30 } }
+        overrides: *wide_autoencoders
       unsaid_classification:
         title: The rivals
         plot: differences
@@ -526,9 +579,11 @@ targets:
         methods: [LDFA]
         controls:
           - t-SNE (stated)
+          - t-SNE (at the nearest row)
           - t-SNE (interpolated)
           - t-SNE (placed as FastLDFA)
-          - t-SNE (all rows together)
+          - LLC (stated)
+          - LLC (at the nearest row)
           - SAE
           - SAE (plain descent)
         structure: classification
@@ -540,3 +595,28 @@ targets:
         controls: [Rebuilding weights alone, Plain rank weights, Spectral layout]
         structure: maps
         metrics: [purity]
+  rounding:
+    title: How far rounding alone moves a score
+    caption: >-
+      Not in the paper. The first draw, three times, with each feature moved by about a millionth of
+      itself. The spread gives `verify` its tolerances.
+    on_request: true
+    max_repeats: 1
+    studies:
+      maps: &rounded
+        plot: grid
+        datasets: [usps, olivetti]
+        methods: [LDFA, LDFA (literal), PCA, LTSA (stated), LLC (stated), t-SNE (stated), SAE, SCAE, LLE (default)]
+        structure: maps
+        metrics: [purity, same class, neighbours kept]
+        overrides: *wide_autoencoders
+        sweep: { rounding: [1, 2, 3] }
+      many_outputs: { <<: *rounded, title: 30 outputs, methods: [LDFA, LDFA (literal)], structure: one_wide_layer, metrics: [purity] }
+      classification: { <<: *rounded, structure: classification, overrides: {}, metrics: [1-NN, random forest, naive Bayes] }
+      hog:
+        <<: *rounded
+        title: HOG
+        datasets: [caltech]
+        features: hog
+        structure: hog
+        metrics: [1-NN, random forest, naive Bayes, AdaBoost, LDA]

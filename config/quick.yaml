@@ -23,6 +23,7 @@ methods:
   t-SNE: { parameters: { max_iter: 350 } }
   t-SNE (stated): { parameters: { max_iter: 300 } }
   SAE (plain descent): { parameters: { n_steps: 20 } }
+  SCAE (plain descent): { parameters: { n_steps: 20 } }
   Ten times the steps: { parameters: { n_steps: 30 } }
   No rank cap, k > d: { parameters: { n_neighbors: 20 } }
 
@@ -37,7 +38,7 @@ structures:
 
 targets:
   fig06: { studies: { main: { sweep: { depth: [1, 2, 3], n_components: [2, 5] } } } }
-  fig07: { studies: { main: { sweep: { n_neighbors: [10, 20, 30] } } } }
+  fig07: { caption: The structures of Fig. 13., studies: { main: { sweep: { n_neighbors: [10, 20, 30] } } } }
   # A caption that gives the full run's sizes is replaced.
   fig08:
     caption: LBP features, 59-30-10-2.
@@ -49,7 +50,7 @@ targets:
   fig16:
     caption: Two four-layer structures.
     studies: { main: { sweep: { layers: [[24, 16, 12, 8], [32, 24, 16, 12]] } } }
-  # UMAP is left out, because its first use has to compile.
+  # UMAP is left out, because it compiles for a minute in every process.
   fig09: &maps_without_umap { studies: { main: { additions: [LDFA (literal), LLE, FastLDFA] } } }
   fig10: *maps_without_umap
   fig11: *maps_without_umap

@@ -7,5 +7,8 @@ datasets:
   caltech: { source: stand_ins.CALTECH_101, classes: 67 } # those with 50 images
 
 targets:
-  fig08: # Caltech-101 has too few classes for the last two panels
+  fig08:
+    caption: >-
+      LBP features, 20 images a class, 59-30-10-2. These are two of the paper's four panels: Caltech-101
+      has too few classes for those of 150 and 200.
     studies: { classes150: { datasets: [] }, classes200: { datasets: [] } }

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ldfa._suite.deferred_kernels import defer_umaps_kernels
 from ldfa._suite.methods import build, estimator_class
 from ldfa._suite.records import Run
 
@@ -15,7 +14,6 @@ from ldfa._suite.records import Run
 _FITS: dict[str, list[dict[str, Any]]] = {
     "LDFA": [{"n_steps": 1, "out_of_sample": False}, {"n_steps": 1}],
     "FastLDFA": [{}, {"n_components": 4}],
-    "UMAP": [{}, {}],
 }
 _PLACING = "_placing"
 
@@ -41,7 +39,6 @@ def parts_for(runs: Iterable[Run], placing: set[str]) -> list[str]:
 
 def compile_part(name: str) -> None:
     gc.disable()  # Numba makes millions of objects, and this process is about to end
-    defer_umaps_kernels()
     method, rows = name.removesuffix(_PLACING), np.random.default_rng(0).random((60, 120), "f4")
     for_maps, for_placing = (build(method, own, n_jobs=1, random_state=0) for own in _FITS[method])
     for_maps.fit(rows[:50])

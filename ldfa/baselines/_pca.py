@@ -12,7 +12,7 @@ from ldfa._types import Array, Seed
 
 @dataclass(repr=False, eq=False)
 class PCA(Embedder):
-    """scikit-learn's PCA, with the input checks of the other methods.
+    """scikit-learn's PCA by its exact solver, with the input checks of the other methods.
 
     References
     ----------
@@ -33,7 +33,8 @@ class PCA(Embedder):
     @within_n_jobs
     def fit(self, X: Any, y: Any = None) -> Self:
         values = densified(self._training_data(X))
-        self._pca = decomposition.PCA(self.n_components, random_state=self.random_state)
+        # The randomised solver is degrees off where variances are close, as those of HOG are.
+        self._pca = decomposition.PCA(self.n_components, svd_solver="full")
         return self._fitted(self._pca.set_output(transform="default").fit(values).transform(values))
 
     @within_n_jobs

@@ -3,3 +3,4 @@
 executor: slurm
 jobs: 200
 latency-wait: 60
+cores: 1600 # eight a job, so that this machine's own number does not cap their threads

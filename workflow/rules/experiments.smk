@@ -18,15 +18,15 @@ rule compile:
 
 
 rule embed:
-    """A batch of embeddings on one seed's draws, and their scores."""
+    """A batch of embeddings, and their scores."""
     input:
-        lambda w: jobs.embed_inputs(plan, w.batch, int(w.seed)),
-        ancient(lambda w: jobs.compiled_parts(plan, w.batch, int(w.seed))),
+        lambda w: jobs.embed_inputs(plan, w.batch),
+        ancient(lambda w: jobs.compiled_parts(plan, w.batch)),
     output:
-        "<results>/scores/{batch}/{seed}.json",
+        "<results>/scores/{batch}.json",
     log:
-        "<results>/logs/embed/{batch}/{seed}.log",
-    priority: 1
+        "<results>/logs/embed/{batch}.log",
+    priority: lambda w: jobs.embed_priority(plan, w.batch)
     conda:
         ENVIRONMENT
     threads: 1
@@ -34,7 +34,7 @@ rule embed:
         mem_mb=6000,
         runtime=300,
     params:
-        job=lambda w: jobs.embed_job(plan, w.batch, int(w.seed)),
+        job=lambda w: jobs.embed_job(plan, w.batch),
     script:
         "../scripts/embed.py"
 

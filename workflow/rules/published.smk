@@ -77,4 +77,4 @@ rule publish_verify:
 
 onsuccess:
     folders = Path(plan.results), plan.published_folder
-    print(compare_with_published(*folders, built_tables(), jobs.first_draws(plan)))
+    print(compare_with_published(*folders, built_tables()))

@@ -28,7 +28,7 @@ def built_tables():
 
 onstart:
     covers_all_data = any(job.rule.name in ("census", "judge") for job in workflow.dag.jobs)
-    waiting = [job.wildcards for job in workflow.dag.needrun_jobs() if job.rule.name == "embed"]
+    waiting = [job.wildcards.batch for job in workflow.dag.needrun_jobs() if job.rule.name == "embed"]
     cores = workflow.resource_settings.nodes or workflow.cores
     lenient = {
         name for name in built_tables() if plan.config["targets"][name].get("skips_missing")
@@ -36,7 +36,8 @@ onstart:
     notices = [
         left_out_notice(plan, lenient) if lenient else "",
         left_out_notice(plan) if covers_all_data else "",
-        time_notice(plan, [(job.batch, int(job.seed)) for job in waiting], cores),
+        extras_notice(plan) if waiting else "",
+        time_notice(plan, waiting, cores),
     ]
     for notice in filter(None, notices):
         print(notice, file=sys.stderr)

@@ -10,6 +10,7 @@ properties:
   skip: &names { type: array, uniqueItems: true, items: { type: string } }
   repeats: &count { type: integer, minimum: 1 }
   first_seed: { type: integer, minimum: 0 }
+  extras: { type: boolean }
   batch_by: { enum: [method, dataset] }
   hog_components: *count
   network: { type: string }
@@ -30,11 +31,22 @@ properties:
   references: *names
   line_ups:
     type: object
-    propertyNames: { enum: [stated, literal] }
-    additionalProperties: { type: object, additionalProperties: { type: string } }
-  datasets:
+    additionalProperties: &substitutes { type: object, additionalProperties: { type: string } }
+  set_ups:
     type: object
     propertyNames: &word { pattern: "^[A-Za-z0-9_]+$" }
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [choice, line_ups]
+      properties:
+        choice: { type: string }
+        line_ups: *names
+        targets: *names
+        tables: *substitutes
+  datasets:
+    type: object
+    propertyNames: *word
     additionalProperties:
       type: object
       additionalProperties: false
@@ -109,7 +121,7 @@ properties:
         shared_scale: { type: array, items: { enum: [study, dataset, metric] } }
         panel_inches: { type: array, minItems: 2, maxItems: 2, items: { type: number } }
         max_repeats: *count
-        first_draw_of: { type: string }
+        extra: { type: boolean }
         stated: { type: boolean }
         on_request: { type: boolean }
         skips_missing: { type: boolean }
@@ -193,6 +205,7 @@ properties:
         paper: { type: string }
         section: { type: string }
         note: { type: string }
+        best: { type: boolean }
         doubtful_metrics: *names
         comparisons:
           type: array

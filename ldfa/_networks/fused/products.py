@@ -5,10 +5,11 @@ import numpy as np
 
 from ldfa._compute.kernels import inner_kernel, kernel_for
 from ldfa._compute.simd import LANES, load, multiply_add, splat, total
-from ldfa._networks.fused.tiles import TILE_ROWS, TILE_VECTORS, dot_tile, product_tile
+from ldfa._networks.fused.tiles import TILE_ROWS, TILE_VECTORS, dot_tile, product_tiles
 from ldfa._types import Array
 
 _TILE_COLUMNS = TILE_VECTORS * LANES
+_BAND_FLOATS = 2**15
 _DENSE, _STRIDED = numba.float32[:, ::1], numba.float32[:, :]
 
 
@@ -28,18 +29,31 @@ def matrix(rows: int, width: int) -> Array:
     return memory[start : start + size].reshape(rows, padded(width))
 
 
+@inner_kernel
+def _tile_height(rows_left: int) -> int:
+    """Seven rows go as four and three, since a tile of one row would wait on its own sums."""
+    if rows_left <= TILE_ROWS:
+        return rows_left
+    if rows_left <= 2 * TILE_ROWS:
+        return (rows_left + 1) // 2
+    return TILE_ROWS - 1 if rows_left <= 2 * TILE_ROWS + 2 else TILE_ROWS
+
+
 # A fixed signature lets one compiled copy serve `a` and `a.T` alike.
 @kernel_for(numba.void(_DENSE, _STRIDED, _STRIDED, _DENSE))
 def scale_and_add_product(out: Array, decay: Array, a: Array, b: Array) -> None:
     """out = decay * out + a @ b, where `decay` is a column, or empty for none of `out`."""
     n_rows, width = out.shape
+    whole, rest = divmod(width // LANES, TILE_VECTORS)
     # Walk through the larger of `out` and `b` once, while the smaller stays in cache.
-    band = TILE_ROWS if n_rows > a.shape[1] else n_rows
-    for first in range(0, n_rows, band):
-        for column in range(0, width, _TILE_COLUMNS):
-            vectors = min(TILE_VECTORS, (width - column) // LANES)
-            for row in range(first, min(first + band, n_rows), TILE_ROWS):
-                product_tile(out, a, b, decay, row, column, min(TILE_ROWS, n_rows - row), vectors)
+    stride = max(whole, 1) if n_rows > a.shape[1] else 1
+    for first in range(0, whole + (rest > 0), stride):
+        tiles, vectors = (stride, TILE_VECTORS) if first < whole else (1, rest)
+        row = 0
+        while row < n_rows:
+            rows = _tile_height(n_rows - row)
+            product_tiles(out, a, b, decay, row, first * _TILE_COLUMNS, rows, vectors, tiles)
+            row += rows
 
 
 @inner_kernel
@@ -51,10 +65,15 @@ def product(out: Array, a: Array, b: Array) -> None:
 @inner_kernel
 def dots(out: Array, a: Array, b: Array) -> None:
     """out[:, : len(b)] = a @ b.T"""
-    for column in range(0, len(b), TILE_VECTORS):
-        columns = min(TILE_VECTORS, len(b) - column)
-        for row in range(0, len(a), TILE_ROWS):
-            dot_tile(out, a, b, row, column, min(TILE_ROWS, len(a) - row), columns)
+    # A band of `b` stays in the second cache, while a few rows of `a` stay in the first.
+    band = max(_BAND_FLOATS // (b.shape[1] * TILE_VECTORS), 1) * TILE_VECTORS
+    for first in range(0, len(b), band):
+        row = 0
+        while row < len(a):
+            rows = _tile_height(len(a) - row)
+            for column in range(first, min(first + band, len(b)), TILE_VECTORS):
+                dot_tile(out, a, b, row, column, rows, min(TILE_VECTORS, len(b) - column))
+            row += rows
 
 
 @inner_kernel

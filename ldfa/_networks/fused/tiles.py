@@ -71,7 +71,7 @@ def _emit_accumulate(builder: Any, total: Any, a: Any, b: Any) -> None:
 
 
 @intrinsic
-def product_tile(
+def product_tiles(
     typing: Any,
     out: Any,
     a: Any,
@@ -81,35 +81,44 @@ def product_tile(
     column: Any,
     rows: Any,
     vectors: Any,
+    tiles: Any,
 ) -> Any:
-    """One tile of out = decay * out + a @ b. `decay` is a column; an empty one stands for zeros."""
+    """Tiles of out = decay * out + a @ b, side by side. An empty `decay` stands for zeros."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        row, column, rows, vectors = arguments[4:]
+        row, column, rows, vectors, tiles = arguments[4:]
         corners = [(row, column), (row, 0), (0, column), (row, 0)]
         out, a, b, decay = (
             _Matrix(context, builder, *operand)
             for operand in zip(signature.args[:4], arguments[:4], corners, strict=True)
         )
 
-        def emit_tile(n_rows: int, n_vectors: int, sums: dict[tuple[int, int], Any]) -> None:
+        def emit_tile(n_rows: int, columns: list[Any], sums: dict[tuple[int, int], Any]) -> None:
+            for total in sums.values():
+                builder.store(_ZERO, total)
             with cgutils.for_range(builder, a.shape[1]) as loop:
-                strip = [emit_load(builder, b.at(loop.index, j * LANES)) for j in range(n_vectors)]
+                strip = [emit_load(builder, b.at(loop.index, column)) for column in columns]
                 for i in range(n_rows):
                     factor = emit_splat(builder, builder.load(a.at(i, loop.index)))
-                    for j in range(n_vectors):
-                        _emit_accumulate(builder, sums[i, j], factor, strip[j])
+                    for j, values in enumerate(strip):
+                        _emit_accumulate(builder, sums[i, j], factor, values)
             with builder.if_then(builder.icmp_signed(">", decay.shape[0], _INDEX(0))):
                 for (i, j), total in sums.items():
                     factor = emit_splat(builder, builder.load(decay.at(i, 0)))
-                    old = emit_load(builder, out.at(i, j * LANES))
+                    old = emit_load(builder, out.at(i, columns[j]))
                     _emit_accumulate(builder, total, factor, old)
             for (i, j), total in sums.items():
-                emit_store(builder, out.at(i, j * LANES), builder.load(total))
+                emit_store(builder, out.at(i, columns[j]), builder.load(total))
 
-        _emit_every_size(builder, rows, vectors, emit_tile)
+        def emit_tiles(n_rows: int, n_vectors: int, sums: dict[tuple[int, int], Any]) -> None:
+            with cgutils.for_range(builder, tiles) as loop:
+                first = builder.mul(loop.index, _INDEX(n_vectors * LANES))
+                columns = [builder.add(first, _INDEX(j * LANES)) for j in range(n_vectors)]
+                emit_tile(n_rows, columns, sums)
 
-    return types.void(out, a, b, decay, *[types.intp] * 4), emit
+        _emit_every_size(builder, rows, vectors, emit_tiles)
+
+    return types.void(out, a, b, decay, *[types.intp] * 5), emit
 
 
 @intrinsic

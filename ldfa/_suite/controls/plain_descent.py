@@ -1,15 +1,15 @@
-"""A stacked auto-encoder trained in the simplest way that the paper's text allows."""
+"""Stacked auto-encoders trained in the simplest way that the paper's text allows."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from ldfa._input.parameters import draw_seed
 from ldfa._types import Array
-from ldfa.baselines._autoencoder import SAE
+from ldfa.baselines._autoencoder import SCAE
 
 
 @dataclass(repr=False, eq=False)
-class PlainDescentSAE(SAE):
+class PlainDescentSCAE(SCAE):
     """Uncentred layers, and `n_steps` of full-batch gradient descent for each layer and for all."""
 
     _: KW_ONLY
@@ -19,19 +19,23 @@ class PlainDescentSAE(SAE):
     def _train(self, inputs: Array, contraction: float) -> float:
         import torch
 
-        from ldfa._networks.reference import TorchLayer, encode, squared_error
+        from ldfa._networks.reference import TorchLayer, jacobian_penalty, squared_error
 
-        def error(layers: Sequence[TorchLayer], points: torch.Tensor) -> torch.Tensor:
-            rebuilt = encode(layers, points)
+        def loss(layers: Sequence[TorchLayer], points: torch.Tensor, weight: float) -> torch.Tensor:
+            values, penalties = points, []
+            for layer in layers:
+                values = layer.encode(values)
+                if weight:
+                    penalties.append(jacobian_penalty(layer, values))
             for layer in reversed(layers):
-                rebuilt = torch.sigmoid(rebuilt @ layer.weights + layer.decoder_bias)
-            return squared_error(rebuilt, points)
+                values = torch.sigmoid(values @ layer.weights + layer.decoder_bias)
+            return squared_error(values, points) + weight * sum(penalties)
 
         def descend(layers: Sequence[TorchLayer], points: torch.Tensor) -> None:
             parts = [part for one in layers for part in (one.weights, one.bias, one.decoder_bias)]
             trained = [part.requires_grad_() for part in parts]
             for _ in range(self.n_steps):
-                gradients = torch.autograd.grad(error(layers, points), trained)
+                gradients = torch.autograd.grad(loss(layers, points, contraction), trained)
                 for part, gradient in zip(trained, gradients, strict=True):
                     part.data -= self.learning_rate * gradient
 
@@ -45,4 +49,11 @@ class PlainDescentSAE(SAE):
             descend([layer], codes)
             codes = layer.encode(codes).detach()
         descend(layers, data)
-        return error(layers, data).item()
+        return loss(layers, data, 0.0).item()
+
+
+@dataclass(repr=False, eq=False)
+class PlainDescentSAE(PlainDescentSCAE):
+    """`PlainDescentSCAE` without the penalty."""
+
+    contraction: float = field(default=0.0, init=False)

@@ -126,6 +126,14 @@ def read_draw(paths: list[str], spec: Mapping[str, Any], seed: int) -> Draw:
     return make_draw(np.load(paths[0], mmap_mode="r"), np.load(paths[1]), spec, seed, **facts)
 
 
+def rounded_otherwise(draw: Draw, rounding: int) -> Draw:
+    """The draw with errors as small as another processor's rounding, or as it is for 0."""
+    if not rounding:
+        return draw
+    errors = np.random.default_rng(rounding).normal(1, 1e-6, draw.values.shape)
+    return draw._replace(values=(draw.values * errors).astype(draw.values.dtype))
+
+
 def load_draw(path: PathLike) -> Draw:
     with np.load(path) as stored:
         return Draw(**stored)

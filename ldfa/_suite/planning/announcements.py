@@ -1,5 +1,6 @@
 """What a run says before it starts: what it leaves out, and how long it may take."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
@@ -9,11 +10,12 @@ from ldfa._ldfa import FOR_CLUSTERS, FOR_SHEETS
 from ldfa._suite.methods import all_parameters
 from ldfa._suite.planning.batches import training_of, trains_local_networks
 from ldfa._suite.planning.plan import Plan
+from ldfa._suite.planning.studies import Cell
 from ldfa._suite.records import Run
 
 _WORTH_SAYING = 600  # core seconds
-# A rough model of one recent server core, fitted to the published run's times.
 _SECONDS_A_JOB = 3.0
+# A rough model of one server core, for runs whose times are not published.
 _SECONDS_A_WEIGHT, _SECONDS_A_UNIT = 1.2e-10, 3e-9  # for one point and one of `n_steps`
 _SECONDS_A_ROW, _SECONDS_A_ROW_AND_CLASSIFIER = 2.5e-3, 2.5e-4
 _FEATURES = {"mnist": 784, "usps": 256, "olivetti": 4096, "umist": 10304, "lbp": 59}
@@ -55,20 +57,38 @@ def _training_seconds(run: Run) -> float:
     return _rows(draw) * (parameters["n_neighbors"] + 1) * n_steps * point
 
 
-def core_seconds(plan: Plan, batch: str, seed: int) -> float:
-    """About how long one seed of a batch takes."""
-    cells = [cells[0] for cells in plan.to_compute(batch, seed)]
+def _modelled_seconds(cells: list[Cell]) -> float:
     trainings = {training_of(c.run): c.run for c in cells if trains_local_networks(c.run)}
     others = sum(
         _rows(cell.run.draw) * (_SECONDS_A_ROW + _SECONDS_A_ROW_AND_CLASSIFIER * len(cell.metrics))
         for cell in cells
     )
-    return _SECONDS_A_JOB + others + sum(map(_training_seconds, trainings.values()))
+    return others + sum(map(_training_seconds, trainings.values()))
 
 
-def time_notice(plan: Plan, batches: Iterable[tuple[str, int]], cores: int) -> str:
-    """`batches` names the batch and the seed of each job that is to run."""
-    jobs = [core_seconds(plan, *job) for job in batches]
+def core_seconds(plan: Plan, batch: str) -> float:
+    """About how long a batch takes: as long as its runs took when published, or by a model."""
+    seconds, unknown = _SECONDS_A_JOB, defaultdict(list)
+    for (cell, *_), seed in plan.to_compute(batch):
+        if published := plan.published.seconds(cell.run):
+            seconds += published
+        else:
+            unknown[seed].append(cell)
+    return seconds + sum(map(_modelled_seconds, unknown.values()))
+
+
+def extras_notice(plan: Plan) -> str:
+    if plan.config["extras"]:
+        return ""
+    return (
+        "Leaving out the extras: tuned rivals, UMAP, FastLDFA, the other set-ups, the literal "
+        "sweeps and our own studies. For those, add --config extras=True."
+    )
+
+
+def time_notice(plan: Plan, batches: Iterable[str], cores: int) -> str:
+    """`batches` names each job that is to run."""
+    jobs = [core_seconds(plan, batch) for batch in batches]
     if sum(jobs) < _WORTH_SAYING:
         return ""
     minutes = max(sum(jobs) / cores, *jobs) / 60

@@ -1,7 +1,7 @@
 """Which runs share a job, and in what order."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from ldfa._ldfa import AFTER_TRAINING, LDFA
@@ -12,6 +12,7 @@ from ldfa._suite.records import Run
 
 _WIDTHS = ("hidden_layers", "n_components")
 _LONGEST_NAME = 100
+_SEEDS_A_JOB = 5
 
 
 def trains_local_networks(run: Run) -> bool:
@@ -44,30 +45,36 @@ def _folder(targets: Iterable[str]) -> str:
     return name if len(name) <= _LONGEST_NAME else fingerprint(name)
 
 
-def _batch_of_a_method(cells: Sequence[Cell]) -> str:
-    first = cells[0]
-    method = re.sub(r"[^a-z0-9]+", "-", first.method.lower()).strip("-") or "method"
-    # A photo set may be absent, and arrive later.
-    part = "" if first.run.draw["features"] == "pixels" else f".{first.dataset}"
-    return f"{_folder(cell.target for cell in cells)}/{method}{part}"
+def is_long(cell: Cell) -> bool:
+    """Whether one seed may be work enough for a job: a sweep of LDFA's, or a user's own method."""
+    if not cell.run.estimator.startswith("ldfa."):
+        return True
+    return bool(cell.setting) and trains_local_networks(cell.run)
 
 
 def assign_batches(cells: Iterable[Cell], together: Collection[str]) -> dict[tuple[str, str], str]:
     """Each run's batch, by the target that needs it and the run's key.
 
-    A batch holds the runs of one method that exactly the same targets need. So what several
-    targets use is computed once, and nothing is computed that was not asked for. Runs that share
-    their networks stay together. The targets in `together` have a batch for each data set instead.
+    A batch holds a target's runs of one method, and of any other that shares its networks. Long
+    runs have one for each data set. The targets in `together` share one for each data set.
     """
-    batches, by_run = {}, defaultdict(list)
-    by_training: dict[tuple, list[Cell]] = defaultdict(list)
+    batches: dict[tuple[str, str], str] = {}
+    by_training: dict[tuple, str] = {}
     for cell in cells:
         if cell.target in together and not cell.run.searched_as:
-            batches[cell.target, cell.key] = f"{_folder(together)}/{cell.dataset}"
+            batch = f"{_folder(together)}/{cell.dataset}"
         else:
-            by_run[cell.key].append(cell)
-    for own in by_run.values():
-        by_training[training_of(own[0].run), frozenset(cell.target for cell in own)] += own
-    for group in by_training.values():
-        batches |= dict.fromkeys(((c.target, c.key) for c in group), _batch_of_a_method(group))
+            method = re.sub(r"[^a-z0-9]+", "-", cell.method.lower()).strip("-") or "method"
+            batch = f"{cell.target}/{method}" + (f".{cell.dataset}" if is_long(cell) else "")
+            batch = by_training.setdefault((cell.target, training_of(cell.run)), batch)
+        batches[cell.target, cell.key] = batch
     return batches
+
+
+def share_out_seeds(batch: str, cell: Cell, seeds: Sequence[int], alone: bool) -> dict[int, str]:
+    """The job for each of a cell's seeds. Short runs share one, as imports would outlast them."""
+    count, jobs = 1 if alone or is_long(cell) else _SEEDS_A_JOB, {}
+    for own in (seeds[start : start + count] for start in range(0, len(seeds), count)):
+        span = f"{own[0]}-{own[-1]}" if len(own) > 1 else own[0]
+        jobs |= dict.fromkeys(own, f"{batch}/{span}")
+    return jobs

@@ -32,6 +32,7 @@ def _task(plan: Plan, cells: list[Cell], seed: int) -> dict[str, Any]:
     homes = homes_of(run.estimator, "estimator")
     return {
         "key": first.key,
+        "seed": seed,
         "run": asdict(run),
         "training": batches.training_of(run),
         "inputs": plan.draw_files(run.draw, seed),
@@ -44,28 +45,34 @@ def _task(plan: Plan, cells: list[Cell], seed: int) -> dict[str, Any]:
     }
 
 
-def embed_job(plan: Plan, batch: str, seed: int) -> dict[str, Any]:
-    runs = plan.to_compute(batch, seed)
+def embed_job(plan: Plan, batch: str) -> dict[str, Any]:
+    runs = plan.to_compute(batch)
+    tasks = (_task(plan, cells, seed) for cells, seed in runs)
     return {
-        "tasks": sorted((_task(plan, cells, seed) for cells in runs), key=lambda t: t["training"]),
-        "shared_beginnings": batches.shared_beginnings(cells[0].run for cells in runs),
+        "tasks": sorted(tasks, key=lambda task: (task["seed"], task["training"])),
+        "shared_beginnings": batches.shared_beginnings(cells[0].run for cells, _ in runs),
         "store": f"{plan.results}/runs",
         "winners": winners_file(plan),
         "code": code_fingerprint("ldfa._suite.records"),
     }
 
 
-def embed_inputs(plan: Plan, batch: str, seed: int) -> list[str]:
+def embed_inputs(plan: Plan, batch: str) -> list[str]:
     files = set()
-    for cell, *_ in plan.to_compute(batch, seed):
+    for (cell, *_), seed in plan.to_compute(batch):
         files |= {*plan.draw_files(cell.run.draw, seed), plan.data.receipt(cell.dataset)}
         files |= {winners_file(plan)} if cell.run.searched_as else set()
     return sorted(files)
 
 
-def compiled_parts(plan: Plan, batch: str, seed: int) -> list[str]:
+def embed_priority(plan: Plan, batch: str) -> int:
+    """Long jobs go last, so that most figures are ready early in a run of hours."""
+    return -1 if all(batches.is_long(cell) for cell, _ in plan.batches[batch]) else 1
+
+
+def compiled_parts(plan: Plan, batch: str) -> list[str]:
     """Marks that the slowest kernels are compiled, so that jobs don't all do so at once."""
-    runs = [cells[0].run for cells in plan.to_compute(batch, seed)]
+    runs = [cells[0].run for cells, _ in plan.to_compute(batch)]
     return [f"{plan.results}/compiled/{part}" for part in parts_for(runs, plan.placing)]
 
 
@@ -87,7 +94,10 @@ def _table_cell(plan: Plan, cell: Cell, seeds: list[int]) -> dict[str, Any]:
         "seeds": seeds,
         "metrics": cell.metrics,
         "run": asdict(cell.run),
-        "scores": f"{plan.results}/scores/{plan.batch_of(cell)}/{{seed}}.json",
+        "scores": {
+            seed: f"{plan.results}/scores/{batch}.json"
+            for seed, batch in plan.jobs_of(cell, seeds).items()
+        },
         "reused": {seed: record.as_json() for seed, record in records.items() if record},
     }
 
@@ -116,9 +126,7 @@ def table_inputs(jobs: Iterable[dict[str, Any]]) -> list[str]:
     for job in jobs:
         files |= set(job["receipts"].values())
         for cell in job["cells"]:
-            files |= {
-                cell["scores"].format(seed=s) for s in cell["seeds"] if s not in cell["reused"]
-            }
+            files |= {file for seed, file in cell["scores"].items() if seed not in cell["reused"]}
     return sorted(files)
 
 
@@ -164,15 +172,8 @@ def verify_job(plan: Plan) -> dict[str, Any]:
         "tables": tables,
         "seed": seed,
         "published": str(plan.published_folder),
-        "first_draw_of": first_draws(plan),
         "path": f"{plan.results}/verify.csv",
     }
-
-
-def first_draws(plan: Plan) -> dict[str, str]:
-    """For each target that shows a single draw of another, that other."""
-    targets = plan.config["targets"].items()
-    return {name: own["first_draw_of"] for name, own in targets if "first_draw_of" in own}
 
 
 def publish_jobs(plan: Plan) -> dict[str, Any]:

@@ -1,24 +1,44 @@
-"""A target's pictures. A figure of the paper has two: its own experiment, and all that we add."""
+"""A target's pictures: the paper's experiment and, among the extras, all that we add to it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ldfa._suite.colours import method_colours
 from ldfa._suite.planning.config import Config
-from ldfa._suite.scoring.settings import study_methods
+from ldfa._suite.scoring.settings import study_methods, substitutes_in
 
-EXTENDED = ".extended"  # ends the second picture's name
+EXTENDED = ".extended"  # ends the name of the picture with tuned rivals and our additions
 
 
-def papers_line_up(config: Config, study: Config) -> dict[str, list[str]]:
-    """A study's methods as the paper states them, under both readings, and those for reference."""
-    stated, literal = config["line_ups"]["stated"], config["line_ups"]["literal"]
-    additions = study.get("additions", [])
+def _papers_line_up(config: Config, study: Config) -> dict[str, list[str]]:
+    """A study's own methods and those for reference. A sweep is too costly to be read twice."""
+    literal, additions = config["line_ups"]["literal"], study.get("additions", [])
     readings = [literal[name] for name in study["methods"] if literal.get(name) in additions]
     return {
-        "methods": [stated.get(name, name) for name in [*study["methods"], *readings]],
-        "additions": [stated.get(name, name) for name in config["references"] if name in additions],
+        "methods": [*study["methods"], *([] if "sweep" in study else readings)],
+        "additions": [name for name in config["references"] if name in additions],
         "controls": [],
     }
+
+
+def _with_substitutes(study: Config, substitutes: Mapping[str, str]) -> dict[str, Any]:
+    return dict(study) | {
+        place: [substitutes.get(name, name) for name in study.get(place, [])]
+        for place in ("methods", "additions")
+    }
+
+
+def _in_a_set_up(config: Config, target: Config, set_up: str) -> dict[str, Any]:
+    """The target with a set-up's methods. Any but the main one leaves out the literal reading."""
+    studies, readings = {}, config["line_ups"]["literal"].values()
+    for title, study in target["studies"].items():
+        study = study | (_papers_line_up(config, study) if target.get("stated") else {})
+        if set_up != "main":
+            methods = [name for name in study["methods"] if name not in readings]
+            study = study | {"methods": methods, "controls": []}
+        studies[title] = _with_substitutes(study, substitutes_in(config, set_up))
+    choice = "" if set_up == "main" else f", with {config['set_ups'][set_up]['choice']}"
+    return dict(target) | {"title": target["title"] + choice, "studies": studies}
 
 
 def _styles(config: Config, target: Config) -> dict[str, Any]:
@@ -38,14 +58,15 @@ def _styles(config: Config, target: Config) -> dict[str, Any]:
 
 def _pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
     target = config["targets"][name]
-    if not target.get("stated"):
-        return {"": target}
-    studies = target["studies"].items()
-    own = {title: study | papers_line_up(config, study) for title, study in studies}
-    return {
-        "": target | {"title": f"{target['title']}, rivals as stated", "studies": own},
-        EXTENDED: target | {"title": f"{target['title']}, extended"},
-    }
+    pictures = {"": _in_a_set_up(config, target, "main") if target.get("stated") else target}
+    if not (config["extras"] or target.get("extra")):
+        return pictures
+    if target.get("stated"):
+        pictures[EXTENDED] = target | {"title": f"{target['title']}, extended"}
+    for set_up, described in config["set_ups"].items():
+        if name in described.get("targets", []):
+            pictures[f".{set_up}"] = _in_a_set_up(config, target, set_up)
+    return pictures
 
 
 def target_pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
@@ -55,5 +76,6 @@ def target_pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
 
 def methods_to_run(config: Config, target: str, study: str) -> list[str]:
     """Those of all the target's pictures."""
-    pictures = reversed(_pictures(config, target).values())
+    by_suffix = _pictures(config, target)
+    pictures = [by_suffix.get(EXTENDED, by_suffix[""]), *by_suffix.values()]
     return list(dict.fromkeys(m for own in pictures for m in study_methods(own["studies"][study])))

@@ -4,20 +4,30 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ldfa._suite.compiling import placing_methods
 from ldfa._suite.fingerprints import fingerprint
-from ldfa._suite.planning.batches import assign_batches
+from ldfa._suite.planning.batches import assign_batches, share_out_seeds
 from ldfa._suite.planning.config import Config, look_up, with_additions
 from ldfa._suite.planning.datasets import Datasets
 from ldfa._suite.planning.definitions import method_definition, metric_definition
 from ldfa._suite.planning.pictures import target_pictures
-from ldfa._suite.planning.requests import asked_targets, judged_targets
+from ldfa._suite.planning.requests import (
+    asked_targets,
+    judged_targets,
+    left_for_the_asking,
+    wants_extras,
+)
 from ldfa._suite.planning.reuse import Published
 from ldfa._suite.planning.searches import with_search_targets
 from ldfa._suite.planning.studies import Cell, target_cells
 from ldfa._suite.records import Record
 from ldfa._suite.scoring.tables import PUBLISHED
+
+
+def _before_rounding(draw: Config) -> dict[str, Any]:
+    return {key: value for key, value in draw.items() if key != "rounding"}
 
 
 class Plan:
@@ -26,7 +36,9 @@ class Plan:
     def __init__(
         self, config: Config, requested: Collection[str] = (), root: Path = Path()
     ) -> None:
-        self.config = config = with_search_targets(with_additions(config))
+        config = with_search_targets(with_additions(config))
+        self.config = config = {**config, "extras": wants_extras(config, requested)}
+        self._requested = requested
         self.results, self.figures = f"results/{config['name']}", f"figures/{config['name']}"
         self.published_folder = root / PUBLISHED
         self.reuses = config["reuse"] == "published" and "verify" not in requested
@@ -42,7 +54,7 @@ class Plan:
             for target, cells in self.declared.items()
         }
         self.targets = [target for target, cells in self.cells.items() if cells]
-        self.on_request = {t for t, entry in config["targets"].items() if entry.get("on_request")}
+        self.on_request = left_for_the_asking(config, requested)
         self.searches = [t for t in self.targets if config["targets"][t].get("is_search")]
         self.pictures = [
             name
@@ -58,18 +70,25 @@ class Plan:
 
         declared = [cell for cells in self.declared.values() for cell in cells]
         self._batch_of = assign_batches(declared, self.together)
-        self.draws = {self._draw_name(cell.run.draw): cell.run.draw for cell in declared}
-        self.batches: dict[str, list[Cell]] = defaultdict(list)
+        draws = (_before_rounding(cell.run.draw) for cell in declared)
+        self.draws = {self._draw_name(draw): draw for draw in draws}
+        self.batches: dict[str, list[tuple[Cell, int]]] = defaultdict(list)
         for cell in (cell for cells in self.cells.values() for cell in cells):
-            self.batches[self.batch_of(cell)].append(cell)
+            seeds = self.cell_seeds(cell)
+            # `verify` asks for the first seed alone.
+            jobs = {*self.jobs_of(cell, seeds).items(), *self.jobs_of(cell, seeds[:1]).items()}
+            for seed, batch in sorted(jobs):
+                self.batches[batch].append((cell, seed))
         self._reused: dict[tuple[int, int], Record | None] = {}
 
     @staticmethod
     def _draw_name(draw: Config) -> str:
-        return f"{draw['dataset']}.{draw['features']}.{fingerprint(draw)}"
+        return f"{draw['dataset']}.{draw['features']}.{fingerprint(_before_rounding(draw))}"
 
-    def batch_of(self, cell: Cell) -> str:
-        return self._batch_of[cell.target, cell.key]
+    def jobs_of(self, cell: Cell, seeds: list[int]) -> dict[int, str]:
+        """The batch that computes each of these seeds of a cell."""
+        batch = self._batch_of[cell.target, cell.key]
+        return share_out_seeds(batch, cell, seeds, alone=cell.target in self.together)
 
     def seeds(self, target: str) -> list[int]:
         own = {**self.config, **self.config["targets"][target]}
@@ -81,12 +100,12 @@ class Plan:
         return self.seeds(cell.target)[:most]
 
     @cached_property
-    def _published(self) -> Published:
+    def published(self) -> Published:
         return Published(self.published_folder)
 
     def published_record(self, cell: Cell, seed: int) -> Record | None:
         """A published record with the cell's settings, this seed, and the data that is here."""
-        records = self._published.records(cell.run, seed, cell.target)
+        records = self.published.records(cell.run, seed, cell.target)
         own = (record for record in records if self.data.is_behind(record, cell.run.draw))
         return max(own, key=lambda record: self._covers(record, cell), default=None)
 
@@ -110,13 +129,13 @@ class Plan:
             self._reused[id(cell), seed] = record if record and self._covers(record, cell) else None
         return self._reused[id(cell), seed]
 
-    def to_compute(self, batch: str, seed: int) -> list[list[Cell]]:
-        """The cells of each run that a batch has to compute for this seed."""
+    def to_compute(self, batch: str) -> list[tuple[list[Cell], int]]:
+        """The cells and the seed of each run that a batch has to compute."""
         runs = defaultdict(list)
-        for cell in self.batches[batch]:
-            if seed in self.cell_seeds(cell) and not self.reused(cell, seed):
-                runs[cell.key].append(cell)
-        return list(runs.values())
+        for cell, seed in self.batches[batch]:
+            if not self.reused(cell, seed):
+                runs[cell.key, seed].append(cell)
+        return [(cells, seed) for (_, seed), cells in runs.items()]
 
     def datasets_of(self, name: str) -> list[str]:
         """Those that a target or a picture asks for, whether or not they can be had."""
@@ -146,7 +165,7 @@ class Plan:
 
     def judged_targets(self) -> list[str]:
         """Those that a claim rests on, and that have some of their data."""
-        return sorted(judged_targets(self.config).intersection(self.targets))
+        return sorted(judged_targets(self.config, self._requested).intersection(self.targets))
 
     def draw_files(self, draw: Config, seed: int | str) -> list[str]:
         """A draw that needs PCA has a job of its own, which all methods share."""

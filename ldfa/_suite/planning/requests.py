@@ -23,8 +23,31 @@ def requested_names(on_a_cluster: bool) -> list[str]:
     return json.loads(os.environ[REQUEST_VARIABLE])
 
 
-def judged_targets(config: Config) -> set[str]:
-    """Those that a claim rests on."""
+def _names(requested: Collection[str]) -> set[str]:
+    """The rule or the target behind each request. No request at all stands for `all`."""
+    return {Path(request).name.partition(".")[0] for request in requested or ["all"]}
+
+
+def wants_extras(config: Config, requested: Collection[str]) -> bool:
+    """Whether the config asks for the extras, or the command line for something that needs them."""
+    second_pictures = {f".{name}" for name in ("extended", *config["set_ups"])}
+    suffixes = {suffix for request in requested for suffix in Path(request).suffixes}
+    needed = suffixes & second_pictures or _names(requested) & {"verify", "publish"}
+    return config["extras"] or bool(needed)
+
+
+def left_for_the_asking(config: Config, requested: Collection[str]) -> set[str]:
+    """The targets that plain `snakemake` and its report leave out."""
+    wanted = _names(requested) | (_claims_rest_on(config) if "own_claims" in config else set())
+    return {
+        name
+        for name, target in config["targets"].items()
+        if target.get("on_request")
+        or (target.get("extra") and not config["extras"] and name not in wanted)
+    }
+
+
+def _claims_rest_on(config: Config) -> set[str]:
     claims = config["claims"].values()
     named = {comparison["target"] for claim in claims for comparison in claim["comparisons"]}
     for target in named:
@@ -32,17 +55,25 @@ def judged_targets(config: Config) -> set[str]:
     return named
 
 
+def judged_targets(config: Config, requested: Collection[str]) -> set[str]:
+    """Those that a claim rests on in some set-up, but for any extras that are left out."""
+    named, left_out = _claims_rest_on(config), left_for_the_asking(config, requested)
+    for set_up in config["set_ups"].values():
+        named |= {other for own, other in set_up.get("tables", {}).items() if own in named}
+    return {n for n in named if n not in left_out or not config["targets"][n].get("extra")}
+
+
 def asked_targets(config: Config, requested: Collection[str]) -> set[str]:
-    """The targets behind these rules and files. No request at all stands for `all`."""
+    """The targets behind these rules and files."""
     targets, asked = config["targets"], set()
-    for name in (Path(request).name.partition(".")[0] for request in requested or ["all"]):
+    for name in _names(requested):
         if name in targets:
             asked.add(name)
         elif name in ("verify", "publish"):
             asked |= set(config["only"] or targets)
-        elif name in ("claims", "comparisons"):
-            asked |= judged_targets(config)
+        elif name in ("claims", "set_ups", "comparisons"):
+            asked |= judged_targets(config, requested)
         elif name in ("all", "report"):
-            asked |= {name for name, target in targets.items() if not target.get("on_request")}
-            asked |= judged_targets(config)
+            asked |= targets.keys() - left_for_the_asking(config, requested)
+            asked |= judged_targets(config, requested)
     return asked

@@ -33,11 +33,6 @@ def _by_place_and_seed(table: pd.DataFrame) -> dict[tuple, list[dict]]:
     return groups
 
 
-def _maker(row: Mapping[str, Any], seed: int) -> Maker:
-    maker = next(maker for maker in row["made_by"] if seed in maker["seeds"])
-    return Maker(maker["code"], maker["packages"], maker["commit"], maker["processor"], reused=True)
-
-
 class PublishedTable:
     """One published target. Its scores are read when they are first asked for."""
 
@@ -61,12 +56,16 @@ class PublishedTable:
         if not (scores := self._scores.get(place)):
             return None
         points = self._points.get(place, [])
+        maker = next(maker for maker in row["made_by"] if seed in maker["seeds"])
         return Record(
             _run_of(row),
             seed,
             row["all_parameters"],
             Data(scores[0]["source"], self.provenance["data"][dataset], row["features"]),
-            _maker(row, seed),
+            Maker(
+                *(maker[key] for key in ("code", "packages", "commit", "processor")), reused=True
+            ),
+            seconds=maker["seconds"][maker["seeds"].index(seed)] or 0.0,
             scores={
                 score["metric"]: {n: float(score[n]) for n in _SCORE if score.get(n, "") != ""}
                 for score in scores
@@ -84,11 +83,19 @@ class Published:
             for row in table.provenance["settings"]:
                 self._rows[_settings_key(_run_of(row), row["all_parameters"])].append((table, row))
 
+    def _matches(self, run: Run) -> list[tuple[PublishedTable, Mapping[str, Any]]]:
+        if run.searched_as:  # Its settings are not known yet.
+            return []
+        return self._rows.get(_settings_key(run, all_parameters(run)), [])
+
     def records(self, run: Run, seed: int, target: str) -> Iterator[Record]:
         """Those with this run's settings and seed, on any data. The target's own come first."""
-        if run.searched_as:  # its settings are not known yet
-            return
-        rows = self._rows.get(_settings_key(run, all_parameters(run)), [])
-        for table, row in sorted(rows, key=lambda pair: pair[0].name != target):
+        for table, row in sorted(self._matches(run), key=lambda pair: pair[0].name != target):
             if record := table.record(row, seed):
                 yield record
+
+    def seconds(self, run: Run) -> float | None:
+        """The mean processor time of one seed with this run's settings, if any was recorded."""
+        makers = (maker for _, row in self._matches(run) for maker in row["made_by"])
+        times = [seconds for maker in makers for seconds in maker["seconds"] if seconds]
+        return sum(times) / len(times) if times else None

@@ -14,7 +14,7 @@ from ldfa._suite.planning.pictures import methods_to_run
 from ldfa._suite.records import Run
 
 _DRAW_KEYS = ("classes", "per_class", "train_per_class")
-_CHANGES_TO_A_DRAW = (*_DRAW_KEYS, "square_root", "rows", "noise")
+_CHANGES_TO_A_DRAW = (*_DRAW_KEYS, "square_root", "rows", "noise", "rounding")
 _MAX_ROWS = 2000
 
 

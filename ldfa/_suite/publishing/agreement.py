@@ -9,35 +9,38 @@ import pandas as pd
 from ldfa._suite.scoring.tables import read_table, write_table
 
 LEAST_TOLERANCE = 0.01
-SPREADS = 3 * 2**0.5  # three standard deviations of the difference between two repeats
-_SAME_RUN = ["study", "dataset", "source", "method", "setting", "metric"]
-SAME_SCORE = [*_SAME_RUN[:-1], "repeat", "metric"]
+SPREADS = 3 * 2**0.5  # three standard deviations of the difference between two computations
+SAME_SCORE = ["study", "dataset", "source", "method", "setting", "repeat", "metric"]
+_KINDS_OF_SCORE = ["metric", "method", "dimensions"]
 
 
-def tolerances(published: pd.DataFrame) -> pd.Series:
-    """For each run, a multiple of its spread over the repeats, to which rounding can grow."""
-    spreads = published.groupby(_SAME_RUN)["value"].std().fillna(0)
-    return (SPREADS * spreads).clip(LEAST_TOLERANCE).round(3).rename("tolerance")
+def read_tolerances(folder: Path) -> dict[tuple[str, ...], float]:
+    """How far a score may move, from its largest spread on one draw when only rounding changes.
 
-
-def read_published(
-    folder: Path, target: str, first_draw_of: Mapping[str, str]
-) -> tuple[pd.DataFrame, pd.Series]:
-    """A published table and its tolerances. Those of a single draw come from its repeats."""
-    repeated = read_table(folder / f"{first_draw_of.get(target, target)}.csv")
-    return read_table(folder / f"{target}.csv"), tolerances(repeated)
+    The keys are a metric, a method and a width, and each beginning of those.
+    """
+    tolerances: dict[tuple[str, ...], float] = {(): LEAST_TOLERANCE}
+    if (path := folder / "rounding.csv").is_file():
+        spreads = read_table(path).groupby([*_KINDS_OF_SCORE, "study", "dataset"])["value"].std()
+        for place, allowed in (SPREADS * spreads).round(3).items():
+            for key in (place[:length] for length in range(len(_KINDS_OF_SCORE) + 1)):
+                tolerances[key] = max(tolerances.get(key, LEAST_TOLERANCE), allowed)
+    return tolerances
 
 
 def beside_published(
-    own: pd.DataFrame, published: pd.DataFrame, allowed: pd.Series
+    own: pd.DataFrame, published: pd.DataFrame, tolerances: Mapping[tuple[str, ...], float]
 ) -> pd.DataFrame:
     """The scores that both have for the same data and seed, but for times and reused ones."""
+
+    def tolerance(kind: tuple[str, ...]) -> float:
+        return tolerances[kind] if kind in tolerances else tolerance(kind[:-1])
+
+    own = own[(own["metric"] != "seconds") & (own["reused"] == "")]
+    allowed = [tolerance(kind) for kind in own[_KINDS_OF_SCORE].itertuples(index=False, name=None)]
     theirs = published[[*SAME_SCORE, "value"]].rename(columns={"value": "published"})
-    both = own.loc[
-        (own["metric"] != "seconds") & (own["reused"] == ""), [*SAME_SCORE, "value"]
-    ].merge(theirs, on=SAME_SCORE)
-    both["difference"] = (both["value"] - both["published"]).round(6)
-    return both.join(allowed, on=_SAME_RUN).fillna({"tolerance": LEAST_TOLERANCE})
+    both = own[[*SAME_SCORE, "value"]].assign(tolerance=allowed).merge(theirs, on=SAME_SCORE)
+    return both.assign(difference=(both["value"] - both["published"]).round(6))
 
 
 def _summary(target: str, both: pd.DataFrame) -> str:
@@ -62,18 +65,15 @@ def _other_data(target: str, datasets: Iterable[str], folders: Iterable[Path]) -
     return remark if differing else ""
 
 
-def compare_with_published(
-    results: Path, published: Path, targets: Iterable[str], first_draw_of: Mapping[str, str]
-) -> str:
+def compare_with_published(results: Path, published: Path, targets: Iterable[str]) -> str:
     """Write the scores side by side into the run's folder, and return a few lines on them."""
     found: dict[str, pd.DataFrame] = {}
     path = results / "against-published.csv"
     scored = [own for target in targets if (own := results / f"{target}.csv").is_file()]
     for own in scored:
         if (published / own.name).is_file():
-            both = beside_published(
-                read_table(own), *read_published(published, own.stem, first_draw_of)
-            )
+            tables = read_table(own), read_table(published / own.name)
+            both = beside_published(*tables, read_tolerances(published))
             found |= {own.stem: both} if len(both) else {}
     if not scored:
         return ""

@@ -7,20 +7,22 @@ from typing import Any
 import pandas as pd
 
 from ldfa._suite.origin import origin
-from ldfa._suite.publishing.agreement import SAME_SCORE, beside_published, read_published
+from ldfa._suite.publishing.agreement import SAME_SCORE, beside_published, read_tolerances
 from ldfa._suite.scoring.score_tables import read_entries, score_table
-from ldfa._suite.scoring.tables import write_table
+from ldfa._suite.scoring.tables import read_table, write_table
 
 VERIFIED = "verify.csv"
 _NOT_RECOMPUTED = "not recomputed"
 
 
 def _verified(name: str, table_job: Mapping[str, Any], job: Mapping[str, Any]) -> pd.DataFrame:
-    published, allowed = read_published(Path(job["published"]), name, job["first_draw_of"])
+    published = read_table(Path(job["published"], f"{name}.csv"))
     published = published[(published["repeat"] == job["seed"]) & (published["metric"] != "seconds")]
     rows = published[[*SAME_SCORE, "value"]].rename(columns={"value": "published"})
     if entries := read_entries(table_job):
-        both = beside_published(score_table(entries), published, allowed)
+        both = beside_published(
+            score_table(entries), published, read_tolerances(Path(job["published"]))
+        )
         both["outcome"] = (both["difference"].abs() <= both["tolerance"]).map(
             {True: "within", False: "outside"}
         )

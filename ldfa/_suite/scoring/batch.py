@@ -1,7 +1,7 @@
-"""A batch of runs on one seed, each kept on disk for the next time.
+"""A batch of runs, each kept on disk for the next time.
 
 A run's files are named by all that they depend on. So a batch that has changed, or was killed,
-computes only the runs that are new.
+computes only the runs that are new, and a run that two targets need is computed once.
 """
 
 import hashlib
@@ -11,9 +11,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._networks.cache import TrainingCache
-from ldfa._suite.data.draws import Draw, load_draw, read_draw, write_draw
+from ldfa._suite.data.draws import Draw, load_draw, read_draw, rounded_otherwise, write_draw
 from ldfa._suite.data.receipts import read_checksums
 from ldfa._suite.fingerprints import fingerprint
 from ldfa._suite.origin import origin
@@ -34,14 +36,11 @@ def _digest(draw: Draw) -> str:
     return hashlib.sha256(b"".join(part.tobytes() for part in draw)).hexdigest()
 
 
-def _record(
-    task: Mapping[str, Any], job: Mapping[str, Any], seed: int, n_jobs: int, cache: TrainingCache
+def _stored_record(
+    stem: Path, task: Mapping[str, Any], run: Run, draw: Draw, n_jobs: int, cache: TrainingCache
 ) -> Record:
     """The task's record, computing only the embedding and the scores that are not kept."""
-    run = with_winner(Run(**task["run"]), job["winners"])
-    draw = read_draw(task["inputs"], run.draw, seed)
-    run, metrics = narrowed(run, draw), {n: Metric(**m) for n, m in task["metrics"].items()}
-    stem = Path(job["store"], fingerprint([asdict(run), task["made_with"], seed, _digest(draw)]))
+    seed, metrics = task["seed"], {name: Metric(**own) for name, own in task["metrics"].items()}
     arrays, notes = stem.with_suffix(".npz"), stem.with_suffix(".json")
     if arrays.is_file() and notes.is_file():
         record, embedded = Record.from_json(json.loads(notes.read_text())), load_draw(arrays)
@@ -59,15 +58,27 @@ def _record(
         _write_json(record.as_json(), notes)
     if task["shown_as_a_map"]:
         add_points(record, embedded)
+    return record
+
+
+def _record(
+    task: Mapping[str, Any], job: Mapping[str, Any], n_jobs: int, cache: TrainingCache
+) -> Record:
+    run, seed = with_winner(Run(**task["run"]), job["winners"]), task["seed"]
+    draw = rounded_otherwise(read_draw(task["inputs"], run.draw, seed), run.draw.get("rounding", 0))
+    run = narrowed(run, draw)
+    stem = Path(job["store"], fingerprint([asdict(run), task["made_with"], seed, _digest(draw)]))
+    with FileLock(stem.with_suffix(".lock")):  # Another target's job may be at the same run.
+        record = _stored_record(stem, task, run, draw, n_jobs, cache)
     return replace(record, data=Data(**task["data"], checksums=read_checksums(task["receipt"])))
 
 
-def run_batch(job: Mapping[str, Any], seed: int, n_jobs: int, path: PathLike) -> None:
-    """Write every run's record under its key. Runs that share a training are adjacent."""
+def run_batch(job: Mapping[str, Any], n_jobs: int, path: PathLike) -> None:
+    """Write every run's record under its key and seed. Runs that share a training are adjacent."""
     Path(job["store"]).mkdir(parents=True, exist_ok=True)
-    tasks, records = job["tasks"], {}
+    trainings, records = [(task["seed"], task["training"]) for task in job["tasks"]], {}
     cache = TrainingCache(set(map(tuple, job["shared_beginnings"])))
-    for place, task in enumerate(tasks, start=1):
-        cache.needed_again = any(task["training"] == later["training"] for later in tasks[place:])
-        records[task["key"]] = _record(task, job, seed, n_jobs, cache).as_json()
+    for place, task in enumerate(job["tasks"]):
+        cache.needed_again = trainings[place] in trainings[place + 1 :]
+        records[f"{task['key']}.{task['seed']}"] = _record(task, job, n_jobs, cache).as_json()
     _write_json(records, path)

@@ -3,7 +3,7 @@
 import json
 import platform
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,11 +22,24 @@ _HOG_SIDES = {"birds": 512, "dogs": 256, "caltech": 256}
 
 
 def _makers(records: Sequence[Record]) -> list[dict[str, Any]]:
-    """Each combination of code, packages, commit and processor behind a run, with its seeds."""
-    seeds = defaultdict(list)
+    """Each combination of code, packages, commit and processor behind a run, with its seeds.
+
+    Their seconds of processor time are None where a reused score was published without.
+    """
+    made = defaultdict(list)
     for record in records:
-        seeds[json.dumps(asdict(record.maker))].append(record.seed)
-    return [json.loads(maker) | {"seeds": own} for maker, own in seeds.items()]
+        made[json.dumps(asdict(record.maker))].append(record)
+    return [
+        json.loads(maker)
+        | {"seeds": [r.seed for r in own], "seconds": [round(r.seconds, 3) or None for r in own]}
+        for maker, own in made.items()
+    ]
+
+
+def total_time(settings: Sequence[Mapping[str, Any]]) -> dict[str, int]:
+    """The processor time behind these runs, and how many of them have none on record."""
+    seconds = [s for row in settings for maker in row["made_by"] for s in maker["seconds"]]
+    return {"core_seconds": round(sum(filter(None, seconds))), "untimed_runs": seconds.count(None)}
 
 
 def _settings(entries: Sequence[Entry]) -> list[dict[str, Any]]:
@@ -46,7 +59,7 @@ def write_provenance(entries: Sequence[Entry], path: PathLike) -> None:
     provenance = {
         "commit": origin()["commit"],
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "core_seconds": round(sum(record.seconds for record in computed)),
+        **total_time(settings := _settings(entries)),
         "seeds": sorted({record.seed for record in records}),
         "hardware": {
             "system": f"{platform.system()} {platform.machine()}",
@@ -56,10 +69,14 @@ def write_provenance(entries: Sequence[Entry], path: PathLike) -> None:
         },
         "packages": {"python": platform.python_version()} | packages,
         "data": {record.run.draw["dataset"]: record.data.checksums for record in records},
-        "settings": _settings(entries),
+        "settings": settings,
     }
+    write_json(provenance, path)
+
+
+def write_json(content: Mapping[str, Any], path: PathLike) -> None:
     with atomic_path(path) as partial:
-        partial.write_text(json.dumps(provenance, indent=1) + "\n")
+        partial.write_text(json.dumps(content, indent=1) + "\n")
 
 
 def _with_the_sheet_test(row: dict[str, Any]) -> dict[str, Any]:
@@ -100,4 +117,6 @@ def read_provenance(path: PathLike) -> dict[str, Any]:
         row if "features" in row else _from_second_layout(row, provenance["packages"])
         for row in provenance["settings"]
     ]
+    for maker in (maker for row in settings for maker in row["made_by"]):
+        maker.setdefault("seconds", [None] * len(maker["seeds"]))
     return provenance | {"settings": settings}

@@ -47,7 +47,7 @@ def read_entries(job: Mapping[str, Any]) -> list[Entry]:
     for cell in job["cells"]:
         for seed in cell["seeds"]:
             stored = (
-                cell["reused"].get(seed) or batch(cell["scores"].format(seed=seed))[cell["key"]]
+                cell["reused"].get(seed) or batch(cell["scores"][seed])[f"{cell['key']}.{seed}"]
             )
             record = Record.from_json(stored)
             entries.append(Entry(_place(cell, record), cell["metrics"], record))
