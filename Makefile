@@ -10,7 +10,7 @@ PYTEST := env OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --
 # pip would compile these too, and all on one core. A package's templates may fail to, harmlessly.
 SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)/|/mypyc?/
 
-.PHONY: kernels pytest smoke install quick test test-fast test-minimum lint publish publish-verify lock clean
+.PHONY: kernels pytest smoke install quick test test-fast test-minimum lint publish publish-run publish-verify lock clean
 
 quick: $(INSTALLED)
 	@$(SMOKE)
@@ -46,7 +46,7 @@ pytest: $(INSTALLED)
 	LDFA_DATA_DIR="$(DATA_DIR)" $(PYTEST)
 
 smoke: $(INSTALLED)
-	$(SMOKE)
+	$(SMOKE) --config extras=True
 ifneq ($(DATA_DIR),)
 	$(SMOKE) config/quick-real.yaml tests/suite/real-smoke.yaml --config data_dir="$(DATA_DIR)" -- fig13 fig14 fig21 frey
 endif
@@ -66,6 +66,10 @@ publish: $(INSTALLED)
 	$(if $(TARGET),,$(error Name one figure, as in `make publish TARGET=fig13`))
 	$(BIN)/snakemake publish --configfile config/stand-ins.yaml $(CONFIG) --config only="$(TARGET)" \
 		reuse=published $(if $(RECOMPUTE),recompute="$(RECOMPUTE)") data_dir="$(or $(DATA_DIR),data)"
+	$(BIN)/snakemake redraw
+
+publish-run: $(INSTALLED)
+	$(BIN)/snakemake publish_run --configfile config/stand-ins.yaml
 	$(BIN)/snakemake redraw
 
 publish-verify: $(INSTALLED)

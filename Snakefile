@@ -10,6 +10,7 @@ from ldfa._suite.planning.plan import Plan, group_name
 from ldfa._suite.planning.report_plan import report_inputs, report_job
 from ldfa._suite.planning.requests import REQUEST_VARIABLE, requested_names
 from ldfa._suite.publishing.agreement import compare_with_published
+from ldfa._suite.sittings import Sitting
 
 min_version("9.27")
 

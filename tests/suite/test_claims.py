@@ -9,17 +9,19 @@ import pytest
 import yaml
 from scipy import stats
 
+from ldfa._suite.methods import all_parameters
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
-from ldfa._suite.scoring.comparisons import paired_outcome, tally
+from ldfa._suite.scoring.comparisons import paired_outcome
+from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import label, swept_columns
-from ldfa._suite.scoring.verdicts import compare, verdicts
+from ldfa._suite.scoring.verdicts import judge
 
 CONFIG = Path(__file__).parents[2] / "config"
 CLAIMS = yaml.safe_load((CONFIG / "claims.yaml").read_text())["claims"]
-PLAN = Plan(read_config(CONFIG))
-LINE_UPS = PLAN.config["line_ups"]
-ORIGINALS = {new: old for own in LINE_UPS.values() for old, new in own.items()}
+PLAN = Plan(read_config(CONFIG) | {"extras": True})
+SET_UPS = read_set_ups(PLAN.config)
+ORIGINALS = {new: old for own in PLAN.config["line_ups"].values() for old, new in own.items()}
 DIGITS = ("mnist", "usps")
 
 
@@ -82,16 +84,15 @@ def tables_for(claim, lead, repeats=5, noise=0.0):
 
 
 def judged(claim, tables):
-    claims = {claim: CLAIMS[claim]}
-    return verdicts(claims, compare(claims, tables, LINE_UPS)).iloc[0]
+    return judge({claim: CLAIMS[claim]}, tables, SET_UPS).claims.iloc[0]
 
 
 @pytest.mark.parametrize("claim", CLAIMS)
 def test_a_claim_is_supported_in_the_papers_world_and_contradicted_in_its_mirror(claim):
     right = judged(claim, tables_for(claim, PAPERS_WORLD[claim], noise=0.001))
     assert (right.verdict, right.hold) == ("supported", right.comparisons)
-    assert right.stated_verdict == "supported"
-    assert right.stated_literal_verdict == right.literal_verdict in ("supported", "")
+    assert (right.conclusion, right.depends_on) == ("holds", "")
+    assert right.left_open == ("square roots of LBP" if claim == "C7" else "")
 
     def mirror(cell, metric):
         return (
@@ -117,23 +118,36 @@ def test_too_few_repeats_or_missing_results_leave_a_claim_untested():
     assert judged("C5", tables_for("C5", ldfa_leads, repeats=2)).verdict == "untested"
     assert judged("C5", {}).verdict == "untested"
     table = tables_for("C5", ldfa_leads)["fig13"]
-    assert judged("C5", {"fig13": table[table["method"] != "LLC"]}).verdict == "untested"
+    assert judged("C5", {"fig13": table[table["method"] != "LLC (stated)"]}).verdict == "untested"
 
 
 @pytest.mark.parametrize(
     ("missing", "shown"),
     [
-        ([], "15 of 15"),
-        (["birds"], "10 of 10, others untested"),
+        ([], "3 of 3 panels hold"),
+        (["birds"], "2 of 2 panels hold, others untested"),
         (["birds", "dogs", "caltech"], ""),
     ],
 )
-def test_the_count_is_of_the_comparisons_that_were_tested(missing, shown):
+def test_the_count_is_of_what_was_tested(missing, shown):
     table = tables_for("C7", ldfa_leads)["fig15"]
-    found = compare(
-        {"C7": CLAIMS["C7"]}, {"fig15": table[~table["dataset"].isin(missing)]}, LINE_UPS
-    )
-    assert tally(found["outcome"]) == shown
+    assert judged("C7", {"fig15": table[~table["dataset"].isin(missing)]}).in_words == shown
+
+
+def test_each_choice_is_tried_on_the_claims_that_it_could_change():
+    tried = judge(CLAIMS, {}, SET_UPS).set_ups.groupby("set_up")["claim"].agg(" ".join)
+    assert tried["together"] == "C8 C9 C14"
+    assert tried["plain_descent"] == "C4 C5 C6 C8 C9 C14 C16 C18"
+    assert tried["tuned"] == "C4 C5 C7 C9 C10 C11 C15"
+    assert tried["roots"] == "C7"
+
+
+def test_the_claim_on_little_data_is_judged_in_equal_dimensions():
+    widths = {}
+    for cell in PLAN.declared["few_samples"]:
+        place = cell.study, cell.dataset
+        widths.setdefault(place, set()).add(all_parameters(cell.run)["n_components"])
+    assert {len(own) for own in widths.values()} == {1}
 
 
 def test_a_verdict_on_a_stand_in_names_it():
@@ -152,7 +166,7 @@ def test_the_interval_is_scipys():
 
 def test_c11_says_whether_it_hinges_on_a_classifier_that_the_paper_may_not_have_used():
     said = judged("C11", tables_for("C11", ldfa_leads)).note
-    assert "No verdict changes without any one of 1-NN, random forest, naive Bayes." in said
+    assert "The conclusion stands without any one of 1-NN, random forest, naive Bayes." in said
     said = judged("C11", tables_for("C11", leads_except(("birds", "naive Bayes")))).note
-    assert "Without naive Bayes, it is supported against the stated rivals." in said
+    assert "Without naive Bayes: holds." in said
     assert "Without 1-NN" not in said

@@ -16,7 +16,7 @@ from ldfa._suite.records import Run
 from ldfa._suite.scoring.settings import label
 from ldfa._suite.scoring.tables import read_table, write_table
 
-PLAN = Plan(read_config(Path(__file__).parents[2] / "config"))
+PLAN = Plan(read_config(Path(__file__).parents[2] / "config") | {"extras": True})
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_axes_fit_the_scores_and_share_a_scale_and_far_chance_is_marked_at_the_e
 
 @pytest.mark.parametrize("target", ["fig07", "rlgs"])
 def test_the_caption_the_legend_and_the_panels_do_not_overlap(drawn, target):
-    figure = drawn(target)[0]
+    figure = drawn(target, picture=-1)[0]
     figure.draw_without_rendering()
     caption, legend = (part[-1].get_window_extent() for part in (figure.texts, figure.legends))
     assert caption.x1 < figure.bbox.x1
@@ -107,3 +107,15 @@ def test_the_titles_of_bare_maps_fit_a_journals_column(monkeypatch):
     figures[0].draw_without_rendering()
     left, right = (axes.title.get_window_extent() for axes in figures[0].axes[:2])
     assert 0 < left.x0 < left.x1 < right.x0 < right.x1 < figures[0].bbox.x1
+
+
+def test_one_stray_point_does_not_flatten_a_map(monkeypatch):
+    figures, folder = [], Path(__file__).parents[2] / "results/published"
+    monkeypatch.setattr("ldfa._suite.plots.figures.save_figure", lambda f, _: figures.append(f))
+    scores, points = (read_table(folder / f"fig11{k}.csv") for k in ("", ".points"))
+    points[["dim1", "dim2"]] = np.random.default_rng(0).random((len(points), 2))
+    points.loc[points.index[points["method"] == "PCA"][0], "dim1"] = 1000
+    draw_target(jobs.figure_jobs(PLAN, "fig11")[0]["target"], "", [scores, points], [])
+    zoomed, whole = figures[0].axes[:2]
+    assert -0.1 < zoomed.get_xlim()[0] < 0.01 < 0.99 < zoomed.get_xlim()[1] < 1.1
+    assert (zoomed.get_xlabel(), whole.get_xlabel()) == ("1 far point not shown", "")

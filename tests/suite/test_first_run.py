@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import json
 import os
 import re
 import shutil
@@ -142,8 +143,13 @@ def test_plain_snakemake_downloads_everything_and_succeeds_without_nabirds(serve
     assert set(pd.read_csv(results / "fig15.csv")["source"]) == {"Stanford Dogs", "Caltech-256"}
     assert len(pd.read_csv(results / "table1.csv")) == 6
     report = (results / "report.html").read_text()
-    assert re.findall(r"<h3>(C\d+)\.", report) == [f"C{number}" for number in range(1, 19)]
-    assert report.count('class="verdict untested"') == 2 * (18 + 14)  # 14 have two readings
+    assert re.findall(r'id="(C\d+)"', report) == [f"C{number}" for number in range(1, 19)]
+    assert report.count('class="conclusion untested"') == report.count("Whether this is so") == 18
+    assert "never saw its plots" in report
+    assert "extras=True" in report
+    record = json.loads((results / "run.json").read_text())
+    assert record["finished"]
+    assert 0 < record["core_seconds"] <= record["cores"] * record["wall_seconds"]
     assert report.count("data:image/png") == 4  # the claims, Figs 13 and 15, the Frey faces
     assert "Run in part. NABirds needs a file" in report
     assert "Not run. NABirds needs a file" in report

@@ -19,7 +19,16 @@ from ldfa._suite.planning.plan import Plan
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]
 TEXT = "\n".join(page.read_text() for page in PAGES).replace("\\\n", " ")
-OTHER_TARGETS = {"table1", "claims", "report", "redraw", "search", "verify", "publish"}
+OTHER_TARGETS = {
+    "table1",
+    "claims",
+    "report",
+    "redraw",
+    "search",
+    "verify",
+    "publish",
+    "publish_run",
+}
 
 
 def commands(program):

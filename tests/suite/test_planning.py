@@ -18,8 +18,14 @@ CONFIG = Path(__file__).parents[2] / "config"
 
 def plan_of(*overlays, requested=(), **changes):
     return Plan(
-        read_config(CONFIG, *overlays) | {"data_dir": "no-such-folder"} | changes, requested
+        read_config(CONFIG, *overlays) | {"data_dir": "no-such-folder", "extras": True} | changes,
+        requested,
+        CONFIG.parent,
     )
+
+
+def batches_of(plan, cells):
+    return {batch for cell in cells for batch in plan.jobs_of(cell, plan.cell_seeds(cell)).values()}
 
 
 @pytest.mark.parametrize("name", list(filter(is_installed, METHODS)))
@@ -30,14 +36,17 @@ def test_every_known_method_can_be_built(name):
 def test_readings_that_share_a_training_are_adjacent_in_one_job():
     plan = plan_of()
     cells = {cell.method: cell for cell in plan.cells["audit"][::-1] if cell.dataset == "mnist"}
-    (batch,) = {plan.batch_of(cells[m]) for m in ("Centred codes", "Orthonormal axes")}
-    trainings = [task["training"] for task in jobs.embed_job(plan, batch, 0)["tasks"]]
-    assert trainings == sorted(trainings)
-    assert trainings.count(trainings[0]) == 2
+    both = [cells["Centred codes"], cells["Orthonormal axes"]]
+    batch, _ = sorted(batches_of(plan, both))  # The ten seeds make two.
+    tasks = jobs.embed_job(plan, batch)["tasks"]
+    first, second = (
+        i for i, t in enumerate(tasks) if t["key"] in {c.key for c in both} and not t["seed"]
+    )
+    assert len({str(task["training"]) for task in tasks[first : second + 1]}) == 1
 
 
 def test_stacks_with_the_same_first_layers_are_told_to_share_them():
-    shared = jobs.embed_job(plan_of(), "fig16/ldfa", 0)["shared_beginnings"]
+    shared = jobs.embed_job(plan_of(), "fig16/ldfa.mnist/0")["shared_beginnings"]
     assert [512, 256, 128] in shared
     assert [512, 128] not in shared
 
@@ -51,9 +60,11 @@ def test_a_target_on_request_is_planned_but_left_out_of_the_report():
 
 def test_the_quick_run_needs_no_network():
     plan = plan_of("quick")
-    batches = {plan.batch_of(c) for t in set(plan.targets) - plan.on_request for c in plan.cells[t]}
+    batches = batches_of(
+        plan, (c for t in set(plan.targets) - plan.on_request for c in plan.cells[t])
+    )
     assert not [
-        file for b in batches for file in jobs.embed_inputs(plan, b, 1000) if "pretrained" in file
+        file for b in batches for file in jobs.embed_inputs(plan, b) if "pretrained" in file
     ]
 
 
@@ -78,12 +89,11 @@ def test_without_nabirds_everything_else_is_planned_and_the_rest_is_announced():
     assert plan.refusal("birds") in plan.files_when_named("fig15")
 
 
-def test_an_archive_that_arrives_changes_no_other_job():
+def test_an_archive_that_arrives_changes_no_other_run():
     without, complete = plan_of("open", skip=["birds"]), plan_of("open")
     assert set(complete.data.left_out) == {"peer_yale", "peer_mammoth"}
-    assert set(without.batches) < set(complete.batches)
-    for batch in without.batches:
-        assert jobs.embed_job(without, batch, 0) == jobs.embed_job(complete, batch, 0)
+    before, after = (jobs.embed_job(plan, "fig15/sae/0-4")["tasks"] for plan in (without, complete))
+    assert before == [task for task in after if task["run"]["draw"]["dataset"] != "birds"] != after
 
 
 def test_a_skipped_set_leaves_the_claims_and_table_1_to_be_built():
@@ -93,22 +103,55 @@ def test_a_skipped_set_leaves_the_claims_and_table_1_to_be_built():
     assert plan.files_when_named("fig15") == plan.target_files("fig15")
 
 
-@pytest.mark.parametrize("target", ["fig06", "fig07", "fig16"])
-def test_the_estimate_is_near_a_published_time(target):
+def test_the_estimate_is_the_published_time_of_the_same_runs():
     plan = plan_of()
-    record = CONFIG.parent / f"results/published/{target}.provenance.json"
-    published = json.loads(record.read_text())
-    kept = published.get("kept", {}).get("method")  # only one seed of it was timed
-    seeds = {plan.batch_of(c): 1 if c.method == kept else 10 for c in plan.cells[target]}
-    estimate = sum(count * core_seconds(plan, batch, 0) for batch, count in seeds.items())
-    assert 0.5 < estimate / published["core_seconds"] < 2
+    settings = json.loads((CONFIG.parent / "results/published/fig17.provenance.json").read_text())
+    own = [row for row in settings["settings"] if row["method"] == "LDFA (all rows together)"]
+    published = sum(sum(maker["seconds"]) for row in own for maker in row["made_by"])
+    estimate = sum(core_seconds(plan, f"fig17/ldfa-all-rows-together/{s}") for s in ("0-4", "5-9"))
+    assert estimate == pytest.approx(published, abs=10)
 
 
 def test_a_long_run_gets_an_estimate_and_a_short_one_gets_none():
     plan = plan_of()
-    batches = {(plan.batch_of(cell), 0) for cell in plan.cells["fig07"]}
-    assert "hours on 2 cores" in time_notice(plan, list(batches) * 10, 2)
-    assert time_notice(plan, [("fig17/lle", 0)], 2) == ""
+    assert "hours on 2 cores" in time_notice(plan, batches_of(plan, plan.cells["fig07"]), 2)
+    assert time_notice(plan, ["fig17/lle/0-4"], 2) == ""
+
+
+def test_the_default_run_is_the_papers_methods_in_few_jobs():
+    plan = plan_of("open", extras=False)
+    built = [target for target in plan.targets if target not in plan.on_request]
+    assert set(built) == {f"fig{number:02}" for number in range(6, 24) if number != 14} | {"rlgs"}
+    assert set(plan.judged_targets()) < set(built)
+    methods = {target: {cell.method for cell in plan.cells[target]} for target in built}
+    assert methods["fig06"] == methods["fig07"] == methods["fig08"] == {"LDFA"}
+    assert methods["fig16"] == {"SAE", "LDFA"}
+    stated = {f"{name} (stated)" for name in ("LTSA", "LLC", "t-SNE")}
+    others = {"PCA", "LLE (default)", "SAE", "SCAE", "LDFA", "LDFA (literal)"}
+    assert methods["fig13"] == methods["fig23"] == stated | others
+    assert len(batches_of(plan, (cell for target in built for cell in plan.cells[target]))) < 400
+
+
+@pytest.mark.parametrize(
+    ("asked", "target", "method"),
+    [
+        ("audit", "audit", "No networks"),
+        ("figures/paper/fig13.extended.png", "fig13", "UMAP"),
+        ("publish", "fig07", "LDFA (literal)"),
+    ],
+)
+def test_an_extra_is_built_when_it_is_named(asked, target, method):
+    plan = plan_of(requested=[asked], extras=False)
+    assert target not in plan.on_request
+    assert method in {cell.method for cell in plan.cells[target]}
+
+
+def test_all_rows_are_together_for_every_method_alike_and_in_no_other_picture():
+    plan = plan_of()
+    runs = {cell.method: cell.run for cell in plan.cells["fig17"]}
+    for picture in jobs.figure_jobs(plan, "fig17"):
+        study, together = picture["target"]["studies"]["main"], "together" in picture["paths"][0]
+        assert {runs[m].fits_test_rows for m in study["methods"] + study["additions"]} == {together}
 
 
 def test_the_papers_figures_run_their_rivals_as_stated_and_tuned_for_two_pictures():
@@ -138,8 +181,8 @@ def test_the_pretrained_networks_are_pinned_and_named():
 @pytest.mark.parametrize("asked", ["fig13", "results/quick/fig13.csv"])
 def test_a_target_runs_nothing_that_only_others_need(batch_by, asked):
     plan = plan_of("quick", requested=[asked], batch_by=batch_by)
-    batches = {plan.batch_of(cell) for cell in plan.cells["fig13"]}
-    run = {task["key"] for batch in batches for task in jobs.embed_job(plan, batch, 1000)["tasks"]}
+    batches = batches_of(plan, plan.cells["fig13"])
+    run = {task["key"] for batch in batches for task in jobs.embed_job(plan, batch)["tasks"]}
     assert run == {cell.key for cell in plan.cells["fig13"]}
 
 
@@ -160,7 +203,7 @@ def test_users_methods_get_colours_unlike_any_other_whatever_their_names():
     config = read_config(CONFIG)
     names = ["LDFA (mine)", "LDFA (other)", "Mine"]
     config["methods"] |= {name: {"like": "LDFA", "add_to": ["fig13"]} for name in names}
-    colours = jobs.figure_jobs(Plan(config), "fig13")[1]["target"]["colours"]
+    colours = jobs.figure_jobs(Plan(config), "fig13")[0]["target"]["colours"]
     rgb = {name: list(bytes.fromhex(colour[1:])) for name, colour in colours.items()}
     assert min(dist(rgb[a], rgb[b]) for a in names for b in rgb if a != b) > 70
 
@@ -174,4 +217,4 @@ def test_our_own_search_starts_from_the_defaults_and_feeds_the_figures():
         cell.run.searched_as for t in plan.cells if "search" in t for cell in plan.cells[t]
     )
     (cell, *_) = (cell for cell in plan.cells["fig13"] if cell.method == "t-SNE")
-    assert jobs.winners_file(plan) in jobs.embed_inputs(plan, plan.batch_of(cell), 1000)
+    assert jobs.winners_file(plan) in jobs.embed_inputs(plan, min(batches_of(plan, [cell])))

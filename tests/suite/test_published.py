@@ -1,25 +1,27 @@
 """The published results agree with their tables, and a run is compared with them rightly."""
 
-import base64
 import json
 import re
-from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from PIL import Image
 
 from ldfa._suite.data.manifest import manifest
 from ldfa._suite.methods import all_parameters, default_parameters
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
-from ldfa._suite.publishing.agreement import compare_with_published
+from ldfa._suite.publishing.agreement import (
+    beside_published,
+    compare_with_published,
+    read_tolerances,
+)
 from ldfa._suite.publishing.published import PAGES, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.publishing.verification import publish_verification, read_verification
+from ldfa._suite.scoring.set_ups import SetUp
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
-from ldfa._suite.scoring.verdicts import compare, verdicts
+from ldfa._suite.scoring.verdicts import judge
 
 ROOT = Path(__file__).parents[2]
 TARGETS = read_config(ROOT / "config")["targets"]
@@ -27,7 +29,7 @@ TARGETS = read_config(ROOT / "config")["targets"]
 
 def scores(values, chance=0.1):
     place = {"study": "main", "dataset": "mnist", "source": "MNIST", "setting": ""}
-    place |= {"stands_in_for": "", "reused": ""}
+    place |= {"stands_in_for": "", "reused": "", "dimensions": "2"}
     return pd.DataFrame(
         place | {"method": method, "repeat": seed, "metric": "purity", "value": v, "chance": chance}
         for method, own in values.items()
@@ -36,9 +38,8 @@ def scores(values, chance=0.1):
 
 
 def generated(name, tables, claims=None, verification=None):
-    comparisons = compare(claims or {}, tables, {"stated": {}, "literal": {}})
-    judged = verdicts(claims or {}, comparisons)
-    findings = Findings(tables, {}, comparisons, judged, TARGETS, verification)
+    judged = judge(claims or {}, tables, {"main": SetUp("", {}, {})})
+    findings = Findings(tables, {}, judged, TARGETS, verification)
     page = refill(f"Before\n<!-- generated: {name} -->\nstale\n<!-- end -->\nAfter", findings)
     assert page.startswith("Before\n")
     assert page.endswith("\nAfter")
@@ -52,7 +53,8 @@ def findings():
 
 
 @pytest.mark.parametrize(
-    ("name", "block"), list(zip(PAGES, ["claims", "rivals", "fresh"], strict=True))
+    ("name", "block"),
+    list(zip(PAGES, ["claims", "audit", "verified", "rivals", "fresh"], strict=True)),
 )
 def test_the_manual_agrees_with_the_published_tables(findings, name, block):
     page = (ROOT / name).read_text(encoding="utf-8")
@@ -61,7 +63,7 @@ def test_the_manual_agrees_with_the_published_tables(findings, name, block):
 
 
 def test_the_published_verdicts_follow_from_the_published_tables(findings, tmp_path):
-    for name, table in {"claims": findings.verdicts, "comparisons": findings.comparisons}.items():
+    for name, table in findings.judged._asdict().items():
         write_table(table, tmp_path / "fresh.csv")
         fresh, stored = map(pd.read_csv, (tmp_path / "fresh.csv", ROOT / PUBLISHED / f"{name}.csv"))
         pd.testing.assert_frame_equal(fresh, stored, atol=1e-6)
@@ -69,7 +71,7 @@ def test_the_published_verdicts_follow_from_the_published_tables(findings, tmp_p
 
 def outdated_targets(findings, config):
     """Those with a run whose draw or parameters, defaults included, the config no longer gives."""
-    plan, outdated = Plan(config), set()
+    plan, outdated = Plan(config, ["publish"]), set()
     for target, record in findings.provenance.items():
         runs = (cell.run for cell in plan.declared[target])
         now = [(run.draw, run.estimator, all_parameters(run)) for run in runs]
@@ -121,9 +123,33 @@ def test_the_manifest_describes_the_stand_ins(data_dir):
 def test_every_figure_without_photographs_is_published_and_its_claims_judged(findings):
     figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
     ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps", "local_structure"}
-    assert set(findings.tables) == figures | {"rlgs", "few_samples", "sheets"} | ours
-    assert len(findings.verdicts) == 18
-    assert "untested" not in {*findings.verdicts["verdict"], *findings.verdicts["literal_verdict"]}
+    assert set(findings.tables) == figures | {"rlgs", "few_samples", "sheets", "rounding"} | ours
+    assert len(findings.judged.claims) == 18
+    assert "untested" not in set(findings.judged.set_ups["conclusion"])
+
+
+def test_no_rival_in_a_papers_figure_is_below_chance_or_scores_the_pixels(findings):
+    purity = findings.tables["fig13"].groupby(["dataset", "method"])[["value", "chance"]].mean()
+    stated = purity[purity.index.get_level_values("method").str.endswith("(stated)")]
+    assert (stated["value"] > stated["chance"] + 0.05).all()
+    nearest = findings.tables["fig17"].query("metric == '1-NN' and dataset in ['mnist', 'usps']")
+    wide = nearest.pivot_table("value", ["dataset", "repeat"], "method")
+    for method in ("t-SNE (stated)", "LLC (stated)"):
+        assert (wide[method] == wide["Unreduced"]).mean() < 0.5
+
+
+def test_stored_verdicts_of_an_earlier_layout_open_whole(tmp_path):
+    (tmp_path / "claims.csv").write_text(
+        "claim,verdict,hold,stand_ins,literal_verdict,stated_verdict,stated_literal_effect\n"
+        "C2,inconclusive,0,,inconclusive,inconclusive,median +9.2 points (+5.9 to +12.5)\n"
+    )
+    stored = pd.read_csv(tmp_path / "claims.csv").fillna("")
+    assert read_table(tmp_path / "claims.csv").to_dict() == stored.to_dict()
+
+
+def test_the_results_can_be_read_in_five_minutes():
+    page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
+    assert len(page.replace("|", " ").split()) <= 2000
 
 
 def test_no_sample_takes_an_axis_of_a_published_map_by_the_default_reading():
@@ -138,31 +164,18 @@ def test_what_is_published_is_small_and_shows_no_photographs():
     assert sum(file.stat().st_size for file in files) < 45e6
     assert not {file.stem for file in files} & {"fig14", "frey"}
     report = (ROOT / PUBLISHED / "report.html").read_text(encoding="utf-8")
-    shown = (BytesIO(base64.b64decode(data)) for data in re.findall(r'base64,([^"]*)', report))
-    published = (file for file in files if file.suffix == ".png")
-    assert sorted(Image.open(f).size for f in shown) == sorted(
-        Image.open(f).size for f in published
-    )
+    assert len(report.encode()) < 1e6
+    shown = {(ROOT / PUBLISHED / link).resolve() for link in re.findall(r'src="([^"]*)', report)}
+    assert shown == {file.resolve() for file in files if file.suffix == ".png"}
 
 
-def test_a_claim_shows_its_least_favourable_comparison():
+def test_the_manuals_table_gives_a_claim_in_words_with_its_effect():
     table = scores({"A": [0.5, 0.6, 0.7], "B": [0.4, 0.5, 0.6], "C": [0.69, 0.8, 0.91]})
     sides = {"higher": {"method": "A"}, "lower": {"method": ["B", "C"]}}
     comparison = {"target": "fig13", "datasets": ["mnist"], "metrics": ["purity"], **sides}
-    claims = {"C1": {"statement": "A is best.", "comparisons": [comparison]}}
-    # The differences are -19, -20 and -21 points, and t(2) = 4.30 times 1 / sqrt(3) is 2.5.
-    row = "| C1 | -20.0 (-22.5 to -17.5): A minus C; MNIST, purity |"
-    assert row in generated("hardest", {"fig13": table}, claims)
-    counts = "| holds in about half (1 of 2); 1 the wrong way; "
-    verdict = "median -5.0 points (-20.0 to +10.0): **contradicted** |"
-    assert counts + verdict in generated("stated", {"fig13": table}, claims)
-
-
-def test_a_table_of_means_averages_the_repeats_of_its_own_score_only():
-    nearest = scores({"A": [0.5, 0.6, 1.0]}).assign(metric="1-NN")
-    forest = scores({"A": [0.2, 0.2, 0.2]}).assign(metric="random forest")
-    page = generated("accuracy", {"fig17": pd.concat([nearest, forest])})
-    assert "| A | 0.700 |\n| chance | 0.100 |" in page
+    claims = {"C1": {"statement": "A is best.", "best": True, "comparisons": [comparison]}}
+    row = "| A is best. [C1](../figures/published/fig13.png) | -20.0 (-20.0 to -20.0) | fails |"
+    assert row in generated("claims", {"fig13": table}, claims)
 
 
 def test_the_audit_gives_each_controls_change_over_all_sets_and_on_each():
@@ -247,19 +260,33 @@ def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
     own.mkdir(parents=True)
     (tmp_path / PUBLISHED).mkdir()
     write_table(scores({"A": [0.5, 0.6], "B": [0.4, 0.4]}), tmp_path / PUBLISHED / "fig13.csv")
-    assert compare_with_published(own, tmp_path / PUBLISHED, ["fig13"], {}) == ""
+    assert compare_with_published(own, tmp_path / PUBLISHED, ["fig13"]) == ""
 
+    rounding = scores({"A": [0.5, 0.6], "B": [0.4, 0.4]}).assign(repeat=0)
+    write_table(rounding, tmp_path / PUBLISHED / "rounding.csv")
     write_table(scores({"A": [0.7, 0.6, 0.9], "B": [0.4, 0.35], "C": [1]}), own / "fig13.csv")
-    said = compare_with_published(own, tmp_path / PUBLISHED, ["fig13", "fig17"], {})
+    said = compare_with_published(own, tmp_path / PUBLISHED, ["fig13", "fig17"])
     assert "3 of 4 scores within their tolerance" in said
     assert "the furthest is -0.050, where 0.010 is allowed (B on MNIST, seed 1)" in said
     beside = pd.read_csv(own / "against-published.csv")
     assert list(beside["difference"]) == [0.2, 0, 0, -0.05]
-    assert list(beside["tolerance"]) == [0.3, 0.3, 0.01, 0.01]  # three times the repeats' gap
+    assert list(beside["tolerance"]) == [0.3, 0.3, 0.01, 0.01]  # Three times the gap from rounding.
 
     write_table(scores({"A": [0.5, 0.6]}).assign(source="Other digits"), own / "fig13.csv")
-    assert "No published score" in compare_with_published(own, tmp_path / PUBLISHED, ["fig13"], {})
+    assert "No published score" in compare_with_published(own, tmp_path / PUBLISHED, ["fig13"])
     assert not (own / "against-published.csv").exists()
+
+
+def test_a_tolerance_ignores_the_spread_between_draws_and_falls_back_on_like_scores(tmp_path):
+    write_table(scores({"A": [0.5, 0.51], "B": [0.5, 0.53]}), tmp_path / "rounding.csv")
+    table = pd.concat(
+        [
+            scores({m: [0.1, 0.9] for m in "ABC"}),
+            scores({"A": [0.1]}).assign(dimensions="9", setting="wide"),
+        ]
+    )
+    beside = beside_published(table, table, read_tolerances(tmp_path))
+    assert list(beside["tolerance"]) == [0.03, 0.03, 0.09, 0.09, 0.09, 0.09, 0.03]
 
 
 def test_a_run_hears_when_its_data_are_not_the_published_ones(tmp_path):
@@ -269,7 +296,7 @@ def test_a_run_hears_when_its_data_are_not_the_published_ones(tmp_path):
         (folder / "fig13.provenance.json").write_text(
             json.dumps({"data": {"mnist": {"f": digest}}})
         )
-    said = compare_with_published(tmp_path / "own", tmp_path / PUBLISHED, ["fig13"], {})
+    said = compare_with_published(tmp_path / "own", tmp_path / PUBLISHED, ["fig13"])
     assert "1 of 1 scores within their tolerance, all equal" in said
     assert "checksums of mnist differ" in said
 

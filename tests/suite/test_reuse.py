@@ -17,7 +17,11 @@ ROOT = Path(__file__).parents[2]
 
 def plan_with(changes=None, overlays=(), requested=()):
     """Without a data folder, every download is taken to be the published one."""
-    config = read_config(ROOT / "config", *overlays) | {"reuse": "published", "data_dir": "none"}
+    config = read_config(ROOT / "config", *overlays) | {
+        "reuse": "published",
+        "data_dir": "none",
+        "extras": True,
+    }
     update_config(config, changes or {})
     return Plan(config, requested, ROOT)
 
@@ -31,13 +35,15 @@ def usual():
     return plan_with()
 
 
-@pytest.mark.parametrize("target", ["fig07", "fig16"])
+@pytest.mark.parametrize("target", ["fig07", "fig17"])
 def test_a_wholly_published_table_comes_back_as_it_is_with_no_embedding(usual, target):
     job = jobs.table_job(usual, target)
     assert not [file for file in jobs.table_inputs([job]) if "/scores/" in file]
     ours, theirs = score_table(read_entries(job)), read_table(ROOT / PUBLISHED / f"{target}.csv")
     columns = ["study", "dataset", "method", "setting", "repeat", "metric", "value", "chance"]
-    pd.testing.assert_frame_equal(ours[columns], theirs[columns])
+    pd.testing.assert_frame_equal(
+        *(table[columns].sort_values(columns, ignore_index=True) for table in (ours, theirs))
+    )
     assert set(ours["reused"]) == {"published"}
 
 

@@ -1,4 +1,4 @@
-"""What a verdict says beyond the declared rule: the other reading, the correction, the cautions."""
+"""A claim's conclusion, what it depends on, the correction and the cautions."""
 
 import numpy as np
 import pandas as pd
@@ -6,76 +6,98 @@ import pytest
 from scipy import stats
 
 from ldfa._suite.scoring.comparisons import paired_outcome
-from ldfa._suite.scoring.verdicts import compare, holm, verdicts
-from ldfa._suite.scoring.wording import short_answer, verdict_in_words
+from ldfa._suite.scoring.set_ups import SetUp
+from ldfa._suite.scoring.verdicts import holm, judge
+from ldfa._suite.scoring.wording import conclusion_in_words, open_questions
 
-LITERAL = "LDFA (literal)"
-LINE_UPS = {"literal": {"LDFA": LITERAL}, "stated": {"t-SNE": "t-SNE (stated)"}}
-WOBBLE = np.array([-1, 0, 1]) / 1000
+LITERAL, STATED = "LDFA (literal)", {"t-SNE": "t-SNE (stated)"}
+SET_UPS = {
+    "main": SetUp("the main set-up", {}, {"t": STATED}),
+    "literal": SetUp("the literal reading", {}, {"t": STATED | {"LDFA": LITERAL}}),
+    "tuned": SetUp("tuned rivals", {}, {}),
+}
+WOBBLE = np.array([-1, 0, 1]) / 10_000
+LDFA, WORSE, LEVEL, BETTER = 0.5 + WOBBLE, 0.4, 0.5, 0.6
 
 
-def judged(values, rivals=("PCA",), margin=0.0, chance=0.1, dimensions=None):
-    place = {"study": "main", "dataset": "d", "source": "D", "setting": "", "stands_in_for": ""}
-    table = pd.DataFrame(
+def scores(values, dataset="d", chance=0.1, dimensions=None, stands_in_for=""):
+    place = {"study": "main", "dataset": dataset, "source": dataset, "setting": ""}
+    return pd.DataFrame(
         place
         | {"method": method, "repeat": seed, "metric": "purity", "value": value, "chance": chance}
-        | {"dimensions": (dimensions or {}).get(method, "2")}
+        | {"dimensions": (dimensions or {}).get(method, "2"), "stands_in_for": stands_in_for}
         for method, own in values.items()
         for seed, value in enumerate(np.broadcast_to(own, 3))
     )
-    spec = {"target": "t", "datasets": ["d"], "metrics": ["purity"], "margin": margin}
-    sides = {"higher": {"method": "LDFA"}, "lower": {"method": list(rivals)}}
-    claims = {"C": {"statement": "LDFA wins.", "comparisons": [spec | sides]}}
-    return verdicts(claims, compare(claims, {"t": table}, LINE_UPS)).iloc[0]
+
+
+def judged(table, rivals=("PCA",), margin=0.0, set_ups=SET_UPS, others=None, **claim):
+    spec = {"target": "t", "datasets": list(table["dataset"].unique()), "metrics": ["purity"]}
+    spec |= {"higher": {"method": "LDFA"}, "lower": {"method": list(rivals)}, "margin": margin}
+    claims = {"C": {"statement": "LDFA wins.", "comparisons": [spec]} | claim}
+    return judge(claims, {"t": table} | (others or {}), set_ups).claims.iloc[0]
 
 
 @pytest.mark.parametrize(
-    ("values", "expected"),
+    ("rivals", "conclusion", "strict"),
     [
-        ({"LDFA": 0.6, LITERAL: 0.4}, ("supported", "contradicted", "no")),
-        ({"LDFA": 0.4, LITERAL: 0.3}, ("contradicted", "contradicted", "yes")),
-        ({"LDFA": 0.6}, ("supported", "untested", "")),
-        ({LITERAL: 0.6}, ("untested", "supported", "")),
+        ([WORSE, WORSE], "holds", "supported"),
+        ([WORSE, WORSE, BETTER], "holds in part", "contradicted"),
+        ([WORSE, WORSE, LEVEL], "holds in part", "inconclusive"),
+        ([WORSE, BETTER], "unclear", "contradicted"),
+        ([WORSE, LEVEL], "unclear", "inconclusive"),
+        ([WORSE, BETTER, BETTER], "fails", "contradicted"),
+        ([LEVEL, LEVEL, BETTER], "fails", "contradicted"),
     ],
 )
-def test_each_reading_is_judged_on_its_own_rows(values, expected):
-    row = judged(values | {"PCA": 0.5 + WOBBLE})
-    assert (row.verdict, row.literal_verdict, row.readings_agree) == expected
-    assert row.comparisons == 1
+def test_the_rule_for_a_conclusion(rivals, conclusion, strict):
+    named = {f"rival {place}": value for place, value in enumerate(rivals)}
+    row = judged(scores({"LDFA": LDFA} | named), named)
+    assert (row.conclusion, row.verdict) == (conclusion, strict)
+
+
+def test_a_claim_to_be_best_is_lost_to_one_rival_in_a_panel_and_measured_against_it():
+    panels = {"x": BETTER, "y": 0.7, "z": WORSE}
+    table = pd.concat(
+        scores({"LDFA": LDFA, "A": 0.1, "B": 0.2, "C": strongest}, name)
+        for name, strongest in panels.items()
+    )
+    assert judged(table, "ABC").conclusion == "holds in part"
+    best = judged(table, "ABC", best=True)
+    assert (best.conclusion, best.effect) == ("fails", "-10.0 (-20.0 to +10.0)")
+    assert best.in_words == "1 of 3 panels hold, 2 reversed"
 
 
 @pytest.mark.parametrize(
-    ("rivals", "expected"),
+    ("values", "depends_on", "left_open"),
     [
-        ({"t-SNE": 0.7, "t-SNE (stated)": 0.5}, "supported contradicted contradicted contradicted"),
-        ({"t-SNE": 0.3}, "untested untested supported supported"),
-        ({"t-SNE (stated)": 0.3}, "supported supported untested untested"),
-        ({}, "untested untested untested untested"),
+        ({LITERAL: LDFA, "t-SNE": WORSE}, "", ""),
+        ({LITERAL: 0.3 + WOBBLE, "t-SNE": WORSE}, "the literal reading (fails)", ""),
+        ({"t-SNE": LEVEL}, "tuned rivals (unclear)", "the literal reading"),
+        ({}, "", "the literal reading; tuned rivals"),
     ],
 )
-def test_each_line_up_of_rivals_is_judged_on_its_own_rows_under_both_readings(rivals, expected):
-    values = {"LDFA": 0.6 + WOBBLE, LITERAL: 0.4 + WOBBLE, "PCA": 0.2} | rivals
-    row = judged(values, rivals=["PCA", "t-SNE"])
-    found = row[["stated_verdict", "stated_literal_verdict", "verdict", "literal_verdict"]]
-    assert list(found) == expected.split()
-    assert row.comparisons == 2
+def test_a_claim_depends_on_the_choices_that_change_it(values, depends_on, left_open):
+    row = judged(scores({"LDFA": LDFA, "t-SNE (stated)": WORSE} | values), ["t-SNE"])
+    assert (row.conclusion, row.depends_on, row.left_open) == ("holds", depends_on, left_open)
+    assert len(open_questions([row])) == len(list(filter(None, left_open.split("; "))))
 
 
-def test_the_effect_is_the_median_difference_and_its_extremes():
-    values = {"LDFA": 0.5 + WOBBLE, "A": 0.6, "B": 0.48, "C": 0.3}
-    assert judged(values, rivals="ABC").stated_effect == "median +2.0 points (-10.0 to +20.0)"
+def test_a_choice_that_touches_none_of_a_claims_methods_is_not_left_open():
+    assert judged(scores({"LDFA": LDFA, LITERAL: LDFA, "PCA": WORSE})).left_open == ""
 
 
-def test_a_claim_on_stand_ins_is_not_counted_as_a_verdict_on_the_paper():
-    real = judged({"LDFA": 0.4 + WOBBLE, LITERAL: 0.4 + WOBBLE, "PCA": 0.5}).to_dict()
-    stand_in, other = real | {"claim": "S", "stand_ins": "CUB"}, real | {"paper": "RLGS"}
-    said = "not tested on the paper's data; on stand-ins, contradicted"
-    assert verdict_in_words(stand_in, "stated_") == said
-    assert [list(row.values()) for row in short_answer([real, stand_in, other])] == [
-        ["", "contradicted", "C", "C"],
-        ["", "not tested on the paper's data", "S", "S"],
-        ["RLGS", "contradicted", "C", "C"],
-    ]
+def test_a_set_up_may_take_its_scores_from_another_table():
+    set_ups = {"main": SET_UPS["main"], "roots": SetUp("roots", {"t": "u"}, {})}
+    plain, roots = (scores({"LDFA": LDFA, "PCA": pca}) for pca in (BETTER, WORSE))
+    row = judged(plain, set_ups=set_ups, others={"u": roots})
+    assert (row.conclusion, row.depends_on) == ("fails", "roots (holds)")
+
+
+def test_a_claim_on_stand_ins_is_no_conclusion_on_the_paper():
+    row = judged(scores({"LDFA": LDFA, "PCA": BETTER}, stands_in_for="NABirds"))
+    assert row.conclusion == "not tested on the paper's data"
+    assert conclusion_in_words(row) == "not tested on the paper's data; on stand-ins: fails"
 
 
 def test_holms_correction_on_a_worked_example():
@@ -91,21 +113,16 @@ def test_the_p_value_is_scipys_at_the_margin():
 
 def test_a_lone_weak_reversal_contradicts_but_does_not_survive_the_correction():
     ties = {f"tie {number}": 0.5 + WOBBLE for number in range(5)}
-    values = {"LDFA": 0.5, "PCA": 0.503 + WOBBLE} | ties  # t(2) = 5.2, so p = 0.035
-    row = judged(values, rivals=["PCA", *ties])
+    table = scores({"LDFA": 0.5, "PCA": 0.5003 + WOBBLE} | ties)  # t(2) = 5.2, so p = 0.035
+    row = judged(table, rivals=["PCA", *ties])
     assert (row.verdict, row.corrected_verdict) == ("contradicted", "inconclusive")
-    assert judged(values).corrected_verdict == "contradicted"
-
-
-def test_the_words_tell_the_wrong_way_from_a_missed_margin():
-    values = {"LDFA": 0.5 + WOBBLE, "ahead": 0.6, "close": 0.48, "behind": 0.3, "level": 0.45}
-    row = judged(values, rivals=list(values)[1:], margin=0.05)
-    said = "holds in some (1 of 4); 1 the wrong way; 1 short of our margin; 1 unclear"
-    assert row.in_words == said
+    assert (row.conclusion, judged(table).conclusion) == ("unclear", "fails")
 
 
 def test_scores_near_chance_and_unequal_dimensions_are_pointed_out():
-    values = {"LDFA": 0.5 + WOBBLE, "PCA": 0.49}
-    assert judged(values).cautions == ""
-    assert judged(values, chance=0.47).cautions == "scores near chance in 1 of 1"
-    assert judged(values, dimensions={"PCA": "30"}).cautions == "unequal dimensions in 1 of 1"
+    values = {"LDFA": LDFA, "PCA": 0.49}
+    assert judged(scores(values)).cautions == ""
+    assert judged(scores(values, chance=0.47)).cautions == "scores near chance in 1 of 1"
+    assert (
+        judged(scores(values, dimensions={"PCA": "30"})).cautions == "unequal dimensions in 1 of 1"
+    )

@@ -45,7 +45,7 @@ def finished(copy_of_the_project, snakemake):
     folder = copy_of_the_project()
     (folder / "tiny.yaml").write_text(yaml.safe_dump(TINY))
     assert embeddings_redone(snakemake(folder, "fig13")) == {
-        "fig09+fig13/pca/1000",
+        "fig13/pca/1000",
         "fig13/lle/1000",
     }
     return folder
@@ -63,19 +63,20 @@ def test_a_second_run_does_nothing_even_with_the_data_folder_respelt(snakemake, 
     assert columns >= {"dataset", "method", "setting", "repeat", "metric", "value"}
 
 
-def test_a_deleted_table_and_a_figure_that_shares_an_embedding_need_only_the_scores(
-    snakemake, project
-):
+def test_a_deleted_table_and_a_figure_that_shares_an_embedding_compute_nothing(snakemake, project):
     (project / TABLE).unlink()
-    output = snakemake(project, "-n", "fig09", "fig13")
-    assert {"table_fig09", "table_fig13"} <= set(re.findall(r"rule (\w+):", output))
-    assert embeddings_redone(output) == set()
+    stored = {file: file.stat().st_mtime for file in project.glob("results/quick/runs/*.npz")}
+    assert embeddings_redone(snakemake(project, "results/quick/fig09.csv", TABLE)) == {
+        "fig09/pca/1000"
+    }
+    assert {
+        file: file.stat().st_mtime for file in project.glob("results/quick/runs/*.npz")
+    } == stored
 
 
-def test_only_a_new_repeat_and_what_depends_on_a_changed_setting_are_computed(snakemake, project):
+def test_only_what_depends_on_a_changed_setting_is_computed(snakemake, project):
     change_lle(project, {"parameters": {"n_neighbors": 9}})
-    redone = embeddings_redone(snakemake(project, "-n", "fig13", "--config", "repeats=2"))
-    assert redone == {"fig13/lle/1000", "fig13/lle/1001", "fig09+fig13/pca/1001"}
+    assert embeddings_redone(snakemake(project, "-n", "fig13")) == {"fig13/lle/1000"}
 
 
 @pytest.mark.parametrize(
@@ -114,8 +115,8 @@ def test_a_run_killed_while_writing_redoes_only_that_job(snakemake, project):
             time.sleep(0.1)
         for process in [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]:
             process.send_signal(signal.SIGKILL)
-    assert not (project / "results/quick/scores/fig13/lle/1000.json").exists()
-    assert embeddings_redone(snakemake(project, TABLE)) == {"fig13/lle/1000"}
+    assert not (project / "results/quick/scores/fig13/lle.mnist/1000.json").exists()
+    assert embeddings_redone(snakemake(project, TABLE)) == {"fig13/lle.mnist/1000"}
 
 
 def test_a_job_keeps_to_one_thread(snakemake, project):
@@ -128,8 +129,10 @@ def test_a_job_keeps_to_one_thread(snakemake, project):
         "        return super().fit_transform(X)\n"
     )
     change_lle(project, {"estimator": "counting.Counting"})
-    assert "threads:" not in snakemake(project, "results/quick/scores/fig13/lle/1000.json")
-    assert "threads {1}" in (project / "results/quick/logs/embed/fig13/lle/1000.log").read_text()
+    assert "threads:" not in snakemake(project, "results/quick/scores/fig13/lle.mnist/1000.json")
+    assert (
+        "threads {1}" in (project / "results/quick/logs/embed/fig13/lle.mnist/1000.log").read_text()
+    )
 
 
 def test_a_mistyped_key_stops_the_workflow(snakemake, finished):
@@ -158,6 +161,7 @@ def test_provenance_has_each_runs_defaults_code_and_processor(finished):
         "packages",
         "reused",
         "seeds",
+        "seconds",
     }
     assert lle["made_by"][0]["code"] != pca["made_by"][0]["code"]
 
@@ -201,3 +205,12 @@ def test_a_missing_archive_stops_only_what_needs_it(snakemake, project):
     planned = snakemake(project, "-n", "report", *missing)
     assert "fig19" in planned
     assert "results/quick/fig18.csv" not in planned
+
+
+def test_a_clusters_jobs_are_not_held_to_the_cores_of_the_machine_that_submits(project):
+    line = (
+        "fig15 --dry-run --profile profiles/slurm --configfile config/open.yaml --config repeats=1"
+    )
+    command = [sys.executable, "-m", "snakemake", *line.split()]
+    said = subprocess.check_output(command, cwd=project, stderr=subprocess.STDOUT, text=True)
+    assert "threads: 8" in said

@@ -24,8 +24,10 @@ ADDED, SEARCHED, METRICS, WINES, CLAIMS = map(
 TARGETS = shlex.split(re.search(r"    snakemake (.*) --configfile mine.yaml", PAGE)[1])
 FACES = {"datasets": ["olivetti", "umist"], "methods": ["PCA", "LLE"], "additions": []}
 SMALL = {
+    "extras": True,
     "first_seed": 0,
     "repeats": 2,
+    "set_ups": {"together": {"targets": []}},
     "targets": {
         "fig13": {"studies": {"main": FACES}},
         "fig17": {"studies": {"main": FACES | {"metrics": ["1-NN"]}}},
@@ -109,8 +111,8 @@ def test_a_search_hands_its_winner_to_a_claim_of_ones_own(clone, snakemake):
     found = scores(clone).set_index("method")
     assert set(found["tuned"]["Shrunk PCA"]) == {"power=0"}
     assert list(found["value"]["Shrunk PCA"]) == list(found["value"]["PCA"])
-    assert scores(clone, "claims")[["claim", "verdict"]].to_numpy().tolist() == [
-        ["M1", "inconclusive"]
+    assert scores(clone, "claims")[["claim", "conclusion"]].to_numpy().tolist() == [
+        ["M1", "unclear"]
     ]
 
 

@@ -22,6 +22,7 @@ rule publish:
     """Replace the published tables of the targets in `only`."""
     input:
         lambda _: jobs.table_inputs(jobs.publish_jobs(plan).values()),
+        census=rules.census.output if "table1" in config["only"] else [],
     log:
         "<results>/logs/publish.log",
     localrule: True
@@ -35,6 +36,23 @@ rule publish:
         job=lambda _: {"tables": jobs.publish_jobs(plan), "folder": str(plan.published_folder)},
     script:
         "../scripts/publish.py"
+
+
+rule publish_run:
+    """Publish the tables and the times of a plain run that has finished."""
+    log:
+        "<results>/logs/publish_run.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        job=lambda _: jobs.publish_run_job(plan),
+    script:
+        "../scripts/publish_run.py"
 
 
 rule verify:
@@ -73,8 +91,3 @@ rule publish_verify:
         job={"folder": str(plan.published_folder)},
     script:
         "../scripts/publish_verify.py"
-
-
-onsuccess:
-    folders = Path(plan.results), plan.published_folder
-    print(compare_with_published(*folders, built_tables()))

@@ -1,4 +1,4 @@
-# What is said, or refused, before the first job.
+# What is said, or refused, before the first job, and what is recorded and said after the last.
 
 import re
 import sys
@@ -18,6 +18,9 @@ if any(method.name == "CONDA" for method in workflow.deployment_settings.deploym
 
 if workflow.output_settings.dryrun and left_out_notice(plan):
     print(left_out_notice(plan), file=sys.stderr)
+
+
+SITTINGS = []  # Only a plain run has one.
 
 
 def built_tables():
@@ -41,3 +44,16 @@ onstart:
     ]
     for notice in filter(None, notices):
         print(notice, file=sys.stderr)
+    if plan.is_plain:
+        SITTINGS.append(Sitting(Path(plan.results), plan.config, cores))
+
+
+onerror:
+    for sitting in SITTINGS:
+        sitting.end(finished=False)
+
+
+onsuccess:
+    for sitting in SITTINGS:
+        sitting.end(finished=True)
+    print(compare_with_published(Path(plan.results), plan.published_folder, built_tables()))

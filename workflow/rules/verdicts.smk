@@ -1,10 +1,9 @@
 rule judge:
-    """A verdict on every claim, from the targets whose data can be had."""
+    """A conclusion on every claim, from the targets whose data can be had."""
     input:
         expand("<results>/{target}.csv", target=plan.judged_targets()),
     output:
-        "<results>/claims.csv",
-        "<results>/comparisons.csv",
+        jobs.judgement_files(plan),
     log:
         "<results>/logs/claims.log",
     priority: 1  # or it and its picture would wait for the figures, and then leave a core idle
@@ -15,11 +14,7 @@ rule judge:
         mem_mb=1000,
         runtime=10,
     params:
-        job={
-            "claims": plan.config["claims"],
-            "line_ups": config["line_ups"],
-            "code": code_fingerprint("ldfa._suite.scoring.verdicts"),
-        },
+        job=lambda _: jobs.judge_job(plan),
     script:
         "../scripts/judge.py"
 
@@ -27,7 +22,8 @@ rule judge:
 rule claims_figure:
     """All the claims in one picture."""
     input:
-        rules.judge.output,
+        "<results>/claims.csv",
+        "<results>/comparisons.csv",
     output:
         plan.figure_files("claims"),
     log:

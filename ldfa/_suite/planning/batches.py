@@ -27,7 +27,7 @@ def training_of(run: Run) -> tuple[str, tuple[int, ...]]:
     parameters = all_parameters(run)
     rest = {k: v for k, v in parameters.items() if k not in (*AFTER_TRAINING, *_WIDTHS)}
     widths = (*parameters.get("hidden_layers", ()), parameters.get("n_components", 2))
-    return fingerprint([run.draw, rest]), widths
+    return fingerprint([run.draw, run.fits_test_rows, rest]), widths
 
 
 def shared_beginnings(runs: Iterable[Run]) -> list[list[int]]:

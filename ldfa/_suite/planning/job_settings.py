@@ -13,7 +13,9 @@ from ldfa._suite.planning.plan import Plan
 from ldfa._suite.planning.searches import searches
 from ldfa._suite.planning.studies import Cell, tuned_parameters
 from ldfa._suite.scoring.metrics import Metric
+from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import label, swept_columns
+from ldfa._suite.scoring.verdicts import Judgement
 
 
 def winners_file(plan: Plan) -> str:
@@ -151,6 +153,18 @@ def picture_job(plan: Plan, name: str, *modules: str) -> dict[str, Any]:
     return job | {"note": plan.config["note"], "code": code_fingerprint(*modules)}
 
 
+def judgement_files(plan: Plan) -> list[str]:
+    return [f"{plan.results}/{name}.csv" for name in Judgement._fields]
+
+
+def judge_job(plan: Plan) -> dict[str, Any]:
+    return {
+        "claims": plan.config["claims"],
+        "set_ups": {name: own._asdict() for name, own in read_set_ups(plan.config).items()},
+        "code": code_fingerprint("ldfa._suite.scoring.verdicts"),
+    }
+
+
 def choose_job(plan: Plan) -> dict[str, Any]:
     return {
         "searches": searches(plan.config),
@@ -163,7 +177,7 @@ def verify_job(plan: Plan) -> dict[str, Any]:
     """The cells that have a published record for the first seed, in each published target."""
     tables, seed = {}, plan.config["first_seed"]
     for target in plan.config["only"] or plan.config["targets"]:
-        if (plan.published_folder / f"{target}.csv").is_file():
+        if target in plan.cells and (plan.published_folder / f"{target}.csv").is_file():
             cells = (cell for cell in plan.cells[target] if plan.published_record(cell, seed))
             tables[target] = table_job(plan, target, cells)
     if not tables:
@@ -179,6 +193,16 @@ def verify_job(plan: Plan) -> dict[str, Any]:
 def publish_jobs(plan: Plan) -> dict[str, Any]:
     if not plan.config["only"]:
         raise ValueError("Name what to publish, as in `make publish TARGET=fig13`.")
-    if lacking := [name for name in plan.config["only"] if plan.left_out_of(name)]:
+    targets = [name for name in plan.config["only"] if name != "table1"]
+    if lacking := [name for name in targets if plan.left_out_of(name)]:
         raise ValueError(f"{lacking[0]} lacks {', '.join(plan.left_out_of(lacking[0]))}.")
-    return {target: table_job(plan, target) for target in plan.config["only"]}
+    return {target: table_job(plan, target) for target in targets}
+
+
+def publish_run_job(plan: Plan) -> dict[str, Any]:
+    return {
+        "results": plan.results,
+        "folder": str(plan.published_folder),
+        "targets": [name for name in plan.declared if name not in plan.on_request],
+        "repeats": plan.config["repeats"],
+    }

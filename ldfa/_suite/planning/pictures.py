@@ -5,7 +5,8 @@ from typing import Any
 
 from ldfa._suite.colours import method_colours
 from ldfa._suite.planning.config import Config
-from ldfa._suite.scoring.settings import study_methods, substitutes_in
+from ldfa._suite.scoring.set_ups import MAIN, substitutes_in
+from ldfa._suite.scoring.settings import study_methods
 
 EXTENDED = ".extended"  # ends the name of the picture with tuned rivals and our additions
 
@@ -28,16 +29,17 @@ def _with_substitutes(study: Config, substitutes: Mapping[str, str]) -> dict[str
     }
 
 
-def _in_a_set_up(config: Config, target: Config, set_up: str) -> dict[str, Any]:
+def _in_a_set_up(config: Config, name: str, set_up: str) -> dict[str, Any]:
     """The target with a set-up's methods. Any but the main one leaves out the literal reading."""
-    studies, readings = {}, config["line_ups"]["literal"].values()
+    target, studies = config["targets"][name], {}
+    readings = config["line_ups"]["literal"].values()
     for title, study in target["studies"].items():
         study = study | (_papers_line_up(config, study) if target.get("stated") else {})
-        if set_up != "main":
-            methods = [name for name in study["methods"] if name not in readings]
+        if set_up != MAIN:
+            methods = [method for method in study["methods"] if method not in readings]
             study = study | {"methods": methods, "controls": []}
-        studies[title] = _with_substitutes(study, substitutes_in(config, set_up))
-    choice = "" if set_up == "main" else f", with {config['set_ups'][set_up]['choice']}"
+        studies[title] = _with_substitutes(study, substitutes_in(config, set_up, name))
+    choice = "" if set_up == MAIN else f", with {config['set_ups'][set_up]['choice']}"
     return dict(target) | {"title": target["title"] + choice, "studies": studies}
 
 
@@ -58,14 +60,14 @@ def _styles(config: Config, target: Config) -> dict[str, Any]:
 
 def _pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
     target = config["targets"][name]
-    pictures = {"": _in_a_set_up(config, target, "main") if target.get("stated") else target}
+    pictures = {"": _in_a_set_up(config, name, MAIN) if target.get("stated") else target}
     if not (config["extras"] or target.get("extra")):
         return pictures
     if target.get("stated"):
         pictures[EXTENDED] = target | {"title": f"{target['title']}, extended"}
     for set_up, described in config["set_ups"].items():
         if name in described.get("targets", []):
-            pictures[f".{set_up}"] = _in_a_set_up(config, target, set_up)
+            pictures[f".{set_up}"] = _in_a_set_up(config, name, set_up)
     return pictures
 
 

@@ -39,13 +39,14 @@ class Plan:
         config = with_search_targets(with_additions(config))
         self.config = config = {**config, "extras": wants_extras(config, requested)}
         self._requested = requested
+        self.is_plain = set(requested) <= {"all"}
         self.results, self.figures = f"results/{config['name']}", f"figures/{config['name']}"
         self.published_folder = root / PUBLISHED
         self.reuses = config["reuse"] == "published" and "verify" not in requested
         self.data = Datasets(config, self.results)
         for name in config["recompute"]:
             method_definition(config, name)
-        for name in config["only"]:
+        for name in sorted(set(config["only"]) - {"table1"}):
             look_up(config, "targets", name)
 
         self.declared = {target: list(target_cells(config, target)) for target in config["targets"]}

@@ -5,6 +5,7 @@ from typing import Any
 
 from ldfa._suite.fingerprints import code_fingerprint, fingerprint
 from ldfa._suite.planning.config import Config
+from ldfa._suite.planning.job_settings import judgement_files
 from ldfa._suite.planning.plan import Plan
 
 
@@ -19,11 +20,12 @@ def _section(plan: Plan, name: str, described: Config) -> dict[str, Any]:
         for cell in plan.cells.get(name, [])
     ]
     drawn = name in (*plan.targets, *plan.pictures)
+    missing = " ".join(plan.data.left_out[dataset] for dataset in plan.left_out_of(name))
     return {
         "name": name,
         "title": described["title"],
         "caption": described["caption"],
-        "missing": " ".join(plan.data.left_out[dataset] for dataset in plan.left_out_of(name)),
+        "missing": missing and f"{'Run in part' if drawn else 'Not run'}. {missing}",
         "pictures": plan.picture_files(name)[1::2] if drawn else [],
         "settings": settings,
         "table": f"{plan.results}/{name}.csv" if name in plan.targets else "",
@@ -35,12 +37,11 @@ def report_job(plan: Plan) -> dict[str, Any]:
     sections = [_section(plan, n, described[n]) for n in described if n not in plan.on_request]
     template = files("ldfa._suite.publishing").joinpath("report.html").read_text(encoding="utf-8")
     return {
-        **{key: plan.config[key] for key in ("name", "note", "repeats", "first_seed")},
-        "claims": f"{plan.results}/claims.csv",
-        "comparisons": f"{plan.results}/comparisons.csv",
+        **{key: plan.config[key] for key in ("name", "note", "repeats", "first_seed", "extras")},
+        "judgement": judgement_files(plan),
         "picture": plan.figure_files("claims")[1],
         "census": f"{plan.results}/table1.csv",
-        "sections": sorted(sections, key=lambda s: s["name"] if s["name"][:3] == "fig" else "~"),
+        "sections": sections,
         "code": [code_fingerprint("ldfa._suite.publishing.report"), fingerprint(template)],
     }
 
@@ -49,4 +50,4 @@ def report_inputs(job: dict[str, Any]) -> list[str]:
     shown = [
         file for section in job["sections"] for file in (*section["pictures"], section["table"])
     ]
-    return [job["claims"], job["comparisons"], job["picture"], job["census"], *filter(None, shown)]
+    return [*job["judgement"], job["picture"], job["census"], *filter(None, shown)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -17,6 +18,7 @@ from ldfa._suite.plots.overview import overview_figure
 from ldfa._suite.plots.panels import PANELS, fit_scale
 from ldfa._suite.scoring.settings import method_labels, study_methods
 from ldfa._suite.sources import stand_in_note
+from ldfa._types import Array
 
 _MOST_VECTOR_DOTS = 20_000
 _SIZED = ("font.size", "axes.labelsize", "axes.titlesize", "legend.fontsize")
@@ -38,6 +40,17 @@ def _grid(
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(n_panels)]
 
 
+def _zoom_past_strays(axes: Axes, places: Array) -> None:
+    """Frame the bulk of a map that a few far points would flatten, and say how many those are."""
+    low, high = np.quantile(places, [0.02, 0.98], axis=0)
+    inside = places[((places >= 2 * low - high) & (places <= 2 * high - low)).all(axis=1)]
+    if (strays := len(places) - len(inside)) and np.ptp(inside, axis=0).all():
+        margin = 0.05 * np.ptp(inside, axis=0)
+        across, up = zip(inside.min(axis=0) - margin, inside.max(axis=0) + margin, strict=True)
+        axes.set(xlim=across, ylim=up)
+        axes.set_xlabel(f"{strays} far {plural('point', strays)} not shown", size=8, color="0.35")
+
+
 def maps_figure(scores: pd.DataFrame, points: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     columns, bare = target.get("columns", 2), target.get("column_width")
     place = ["source", "method"] if "source" in points else ["method"]
@@ -46,6 +59,7 @@ def maps_figure(scores: pd.DataFrame, points: pd.DataFrame, target: Mapping[str,
     for axes, (names, rows) in zip(grid, maps, strict=True):
         places, labels = rows[["dim1", "dim2"]].to_numpy(), rows["label"].to_numpy()
         handles = scatter_classes(axes, places, labels, rasterized=len(points) > _MOST_VECTOR_DOTS)
+        _zoom_past_strays(axes, places)
         own = scores.merge(rows[[*place, "repeat"]][:1]).set_index("metric")
         if several:
             told = ", ".join(f"{metric} {value:.2f}" for metric, value in own["value"].items())

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 
 from ldfa._io.files import atomic_path
 from ldfa._suite.planning.config import Config, read_config
-from ldfa._suite.planning.pictures import EXTENDED, target_pictures
+from ldfa._suite.planning.pictures import target_pictures
 from ldfa._suite.planning.searches import searches
 from ldfa._suite.plots.claims import draw_claims
 from ldfa._suite.plots.figures import draw_target
@@ -18,12 +18,19 @@ from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.publishing.search_page import Development
 from ldfa._suite.publishing.verification import VERIFIED, read_verification
 from ldfa._suite.scoring.provenance import read_provenance
+from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import study_methods
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
-from ldfa._suite.scoring.verdicts import compare, verdicts
+from ldfa._suite.scoring.verdicts import Judgement, judge
 
-PAGES = ("docs/results.md", "docs/fast-ldfa.md", "docs/search.md")
+PAGES = tuple(f"docs/{name}.md" for name in ("results", "audit", "checks", "fast-ldfa", "search"))
+_NOT_PUBLISHED = "It shows a data set's own images, so it is not published. A run draws it for you."
 _SEARCHING_CONFIGS = ("search", "peers-search")
+
+
+def _published_config(root: Path) -> Config:
+    """Read afresh, so that no user's overlay changes what is published."""
+    return read_config(root / "config", "stand-ins") | {"extras": True}
 
 
 def _read_development(root: Path) -> Development:
@@ -35,25 +42,26 @@ def _read_development(root: Path) -> Development:
 
 
 def read_findings(root: Path) -> Findings:
-    config = read_config(root / "config")  # so that no user's overlay changes what is published
-    folder, claims = root / PUBLISHED, config["claims"]
+    config, folder = _published_config(root), root / PUBLISHED
     published = (target for target in config["targets"] if (folder / f"{target}.csv").is_file())
     tables = {target: read_table(folder / f"{target}.csv") for target in published}
     provenance = {t: read_provenance(folder / f"{t}.provenance.json") for t in tables}
-    comparisons = compare(claims, tables, config["line_ups"])
     verification = read_verification(path) if (path := folder / VERIFIED).is_file() else None
-    judged = verdicts(claims, comparisons)
+    judged = judge(config["claims"], tables, read_set_ups(config))
     checks = verification, _read_development(root)
-    return Findings(tables, provenance, comparisons, judged, config["targets"], *checks)
+    return Findings(tables, provenance, judged, config["targets"], *checks)
 
 
 def _pictures(config: Config, name: str, scores: pd.DataFrame) -> dict[str, dict[str, Any]]:
-    """A target's pictures by name. A table that lacks the stated rivals has only the other one."""
-    pictures = target_pictures(config, name)
-    wanted = {m for study in pictures[""]["studies"].values() for m in study_methods(study)}
-    if EXTENDED in pictures and not wanted <= set(scores["method"]):
-        return {name: pictures[EXTENDED] | {"title": config["targets"][name]["title"]}}
-    return {name + suffix: picture for suffix, picture in pictures.items()}
+    """By name, those of a target's pictures whose methods are all published."""
+    return {
+        name + suffix: picture
+        for suffix, picture in target_pictures(config, name).items()
+        if all(
+            set(study_methods(study)) <= set(scores["method"])
+            for study in picture["studies"].values()
+        )
+    }
 
 
 def _draw(root: Path, config: Config, name: str, scores: pd.DataFrame) -> None:
@@ -69,28 +77,30 @@ def _report_job(root: Path, findings: Findings, config: Config) -> dict[str, Any
     """The report of a run, without the pictures that show photographs or faces."""
     folder, figures = root / PUBLISHED, root / "figures/published"
     seeds = max((record["seeds"] for record in findings.provenance.values()), key=len)
-    sections = [
-        {key: config["targets"][name][key] for key in ("title", "caption")}
-        | {"name": name, "missing": "", "table": folder / f"{name}.csv"}
-        | {
-            "pictures": [
-                figures / f"{stem}.png" for stem in _pictures(config, name, findings.tables[name])
-            ],
-            "settings": [],
-        }
-        for name in sorted(findings.tables, key=lambda name: name if name[:3] == "fig" else "~")
-    ]
+    sections = []
+    for name, described in (config["targets"] | config["pictures"]).items():
+        section = {key: described[key] for key in ("title", "caption")}
+        section |= {"name": name, "settings": [], "missing": "", "pictures": [], "table": ""}
+        if name in config["pictures"]:
+            sections.append(section | {"missing": _NOT_PUBLISHED})
+        elif name in findings.tables:
+            stems = _pictures(config, name, findings.tables[name])
+            pictures = [figures / f"{stem}.png" for stem in stems]
+            sections.append(section | {"pictures": pictures, "table": folder / f"{name}.csv"})
     return {
-        **{"name": "stand-ins", "note": "", "repeats": len(seeds), "first_seed": seeds[0]},
-        **{name: folder / f"{name}.csv" for name in ("claims", "comparisons")},
-        **{"picture": figures / "claims.png", "census": "", "sections": sections},
+        **{key: config[key] for key in ("name", "note", "extras")},
+        **{"repeats": len(seeds), "first_seed": seeds[0]},
+        "judgement": [folder / f"{name}.csv" for name in Judgement._fields],
+        "picture": figures / "claims.png",
+        "census": folder / "table1.csv",
+        "sections": sections,
     }
 
 
 def redraw(root: Path, n_jobs: int) -> None:
-    findings, config = read_findings(root), read_config(root / "config")
-    write_table(findings.verdicts, root / PUBLISHED / "claims.csv")
-    write_table(findings.comparisons, root / PUBLISHED / "comparisons.csv")
+    findings, config = read_findings(root), _published_config(root)
+    for name, table in findings.judged._asdict().items():
+        write_table(table, root / PUBLISHED / f"{name}.csv")
     for page in PAGES:
         text = refill((root / page).read_text(encoding="utf-8"), findings)
         with atomic_path(root / page) as partial:
@@ -99,7 +109,5 @@ def redraw(root: Path, n_jobs: int) -> None:
         delayed(_draw)(root, config, name, scores) for name, scores in findings.tables.items()
     )
     pictures = [root / f"figures/published/claims.{suffix}" for suffix in ("pdf", "png")]
-    draw_claims(findings.verdicts, findings.comparisons, "", pictures)
-    write_report(
-        _report_job(root, findings, config), root / PUBLISHED / "report.html", compact=True
-    )
+    draw_claims(findings.judged.claims, findings.judged.comparisons, "", pictures)
+    write_report(_report_job(root, findings, config), root / PUBLISHED / "report.html", linked=True)

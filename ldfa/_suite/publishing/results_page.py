@@ -10,13 +10,8 @@ import pandas as pd
 from ldfa._suite.publishing.search_page import SEARCH_TABLES, Development
 from ldfa._suite.scoring.comparisons import paired_outcome
 from ldfa._suite.scoring.tables import group_means
-from ldfa._suite.scoring.wording import (
-    Claim,
-    evidence,
-    points_with_interval,
-    short_answer,
-    verdict_in_words,
-)
+from ldfa._suite.scoring.verdicts import Judgement
+from ldfa._suite.scoring.wording import conclusion_in_words, points_with_interval
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -24,8 +19,7 @@ _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL
 class Findings(NamedTuple):
     tables: Mapping[str, pd.DataFrame]
     provenance: Mapping[str, Any]
-    comparisons: pd.DataFrame
-    verdicts: pd.DataFrame
+    judged: Judgement
     targets: Mapping[str, Any]
     verification: pd.DataFrame | None = None
     development: Development = Development({}, {})
@@ -48,60 +42,19 @@ def _link(target: str, findings: Findings) -> str:
     return f"[{target}](../figures/published/{target}.png)" if published else target
 
 
-def _hardest_comparison(rows: pd.DataFrame) -> str:
-    row = rows.loc[(rows["difference"] - rows["margin"]).idxmin()]
-    place = f"{row['source']}, {row['metric']}"
-    return f"{points_with_interval(row)}: {row['higher']} minus {row['lower']}; {place}"
-
-
-def _outcomes(findings: Findings) -> list[dict[str, Any]]:
-    return short_answer(findings.verdicts.to_dict("records"))
-
-
-def _judgement(claim: Claim, prefix: str) -> str:
-    verdict = verdict_in_words(claim, prefix)
-    return f"{evidence(claim, prefix)}: **{verdict}**".removeprefix(": ") if verdict else ""
-
-
-def _statements(findings: Findings) -> list[dict[str, Any]]:
-    return [
-        {
-            "claim": claim["claim"],
-            "the paper says (section)": f"{claim['statement']} ({claim['section']})",
-            "cautions": f"{claim['cautions'].capitalize()}. {claim['note']}".strip(". "),
-            "figure": ", ".join(_link(target, findings) for target in claim["targets"].split()),
-        }
-        for claim in findings.verdicts.to_dict("records")
-    ]
-
-
-def _answers(rivals: str, findings: Findings) -> list[dict[str, Any]]:
-    return [
-        {
-            "claim": claim["claim"],
-            "our best reading": _judgement(claim, rivals),
-            "the literal reading": _judgement(claim, f"{rivals}literal_"),
-        }
-        for claim in findings.verdicts.to_dict("records")
-    ]
-
-
-def _hardest(findings: Findings) -> list[dict[str, Any]]:
-    tested = findings.comparisons[findings.comparisons["outcome"] != "untested"]
-    return [
-        {"claim": claim, "least favourable comparison": _hardest_comparison(own)}
-        for claim, own in tested.groupby("claim", sort=False)
-    ]
-
-
-def _means(target: str, metric: str, findings: Findings) -> list[dict[str, Any]]:
-    if (scores := findings.tables.get(target)) is None:
-        return []
-    scores = scores[scores["metric"] == metric]
-    means = scores.pivot_table("value", "method", "source", sort=False)
-    means.loc["chance"] = scores.groupby("source")["chance"].mean()
-    # Rounded first, or the last bit of a sum would decide a mean such as 0.6315.
-    return means.round(9).map("{:.3f}".format).reset_index().to_dict("records")
+def _claims(findings: Findings) -> list[dict[str, Any]]:
+    rows = []
+    for claim in findings.judged.claims.to_dict("records"):
+        figure = f"[{claim['claim']}](../figures/published/{claim['targets'].split()[0]}.png)"
+        rows.append(
+            {
+                "the paper says": f"{claim['statement']} {figure}",
+                "effect": claim["effect"],
+                "conclusion": conclusion_in_words(claim),
+                "changes with": claim["depends_on"],
+            }
+        )
+    return rows
 
 
 def _audit(of_rivals: bool, findings: Findings) -> list[dict[str, Any]]:
@@ -196,13 +149,7 @@ def _verified(findings: Findings) -> list[dict[str, Any]]:
 
 
 _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
-    "outcomes": _outcomes,
-    "claims": _statements,
-    "stated": partial(_answers, "stated_"),
-    "tuned": partial(_answers, ""),
-    "hardest": _hardest,
-    "purity": partial(_means, "fig13", "purity"),
-    "accuracy": partial(_means, "fig17", "1-NN"),
+    "claims": _claims,
     "audit": partial(_audit, False),
     "unsaid": partial(_audit, True),
     "verified": _verified,

@@ -126,12 +126,3 @@ def compare(claims: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> pd
         for row in _compare(spec, tables.get(spec["target"], nothing))
     ]
     return pd.DataFrame(rows, columns=_COMPARISON_COLUMNS)
-
-
-def tally(outcomes: pd.Series) -> str:
-    """How many hold, of those tested. One row stands for all the comparisons on missing data."""
-    tested = outcomes[outcomes != "untested"]
-    if tested.empty:
-        return ""
-    rest = ", others untested" if len(tested) < len(outcomes) else ""
-    return f"{(tested == 'holds').sum()} of {len(tested)}{rest}"

@@ -56,7 +56,8 @@ def embed_run(
     run: Run, draw: Draw, seed: int, n_jobs: int, cache: TrainingCache | None = None
 ) -> tuple[Record, Draw]:
     """The run's record, as yet without scores, and the draw as it embeds it."""
-    offered = {"random_state": seed, "n_jobs": n_jobs, "out_of_sample": not draw.train.all()}
+    places_rows = not (draw.train.all() or run.fits_test_rows)
+    offered = {"random_state": seed, "n_jobs": n_jobs, "out_of_sample": places_rows}
     model = build(run.estimator, run.parameters, **offered)
     options = {"cache": cache} if getattr(type(model), "fit", None) is LDFA.fit else {}
     with _timed(record := Record(run, seed, all_parameters(run))):

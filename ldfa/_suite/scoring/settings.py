@@ -38,11 +38,3 @@ def method_labels(rows: pd.DataFrame) -> dict[str, str]:
 
 def study_methods(study: Mapping[str, Any]) -> list[str]:
     return [*study["methods"], *study.get("additions", []), *study.get("controls", [])]
-
-
-def substitutes_in(config: Mapping[str, Any], set_up: str) -> dict[str, str]:
-    """For each method that a set-up replaces, the one in its place."""
-    names = config["set_ups"][set_up]["line_ups"]
-    if unknown := [name for name in names if name not in config["line_ups"]]:
-        raise ValueError(f"{unknown[0]!r} is not among the config's line_ups.")
-    return {method: other for name in names for method, other in config["line_ups"][name].items()}

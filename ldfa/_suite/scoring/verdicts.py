@@ -1,40 +1,25 @@
-"""From a claim's comparisons to its verdicts. See docs/protocol.md.
-
-A claim is judged under four line-ups: against tuned rivals or those that the paper states, and with
-our best reading of LDFA or the literal one. Each line-up's columns begin with its prefix.
-"""
+"""From a claim's comparisons to its conclusion, and what that depends on. See docs/protocol.md."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ldfa._suite.scoring import comparisons as declared
+from ldfa._suite.scoring.set_ups import MAIN, SetUp
 
-Substitutes: TypeAlias = Mapping[str, str]  # for a method that a claim names, the one in its place
-
-# In the order in which they are shown.
-LINE_UPS = {
-    "stated_": "the stated rivals",
-    "stated_literal_": "the stated rivals, literal reading",
-    "": "tuned rivals",
-    "literal_": "tuned rivals, literal reading",
-}
-_PLACE = ["claim", "target", "dataset", "metric"]
-_SAME_COMPARISON = [*_PLACE, "higher", "lower", "margin"]
-_BY_LINE_UP = ["difference", "low", "high", "outcome", "corrected", "wrong_way"]
-_SHARES = ((1, "all"), (0.9, "nearly all"), (0.55, "most"), (0.45, "about half"), (0.1, "some"))
+NOT_ON_ITS_DATA = "not tested on the paper's data"
+UNTESTED = "untested"
+_PANEL = ["target", "dataset", "metric"]
+_SAME_COMPARISON = ["claim", *_PANEL, "higher", "lower", "margin"]
 
 
-def _names_any(claim: Mapping[str, Any], methods: Substitutes) -> bool:
-    sides = (spec[side]["method"] for spec in claim["comparisons"] for side in ("higher", "lower"))
-    return any(name in methods for named in sides for name in declared.as_list(named))
+class Judgement(NamedTuple):
+    """Three tables, which are stored under these names."""
 
-
-def _substituted(table: pd.DataFrame, substitutes: Substitutes) -> pd.DataFrame:
-    """The table, with each substitute's rows under the name of the method that it replaces."""
-    kept = table[~table["method"].isin(substitutes)]
-    return kept.replace({"method": {other: name for name, other in substitutes.items()}})
+    claims: pd.DataFrame  # a row a claim
+    set_ups: pd.DataFrame  # a row for each claim and each set-up that bears on it
+    comparisons: pd.DataFrame  # a row for each comparison in each of those
 
 
 def holm(p_values: pd.Series) -> pd.Series:
@@ -43,116 +28,95 @@ def holm(p_values: pd.Series) -> pd.Series:
     return (rising * range(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
 
 
+def _bears_on(claim: Mapping[str, Any], set_up: SetUp, main: SetUp) -> bool:
+    return set_up is main or any(
+        set_up.rows_for(spec["target"], method) != main.rows_for(spec["target"], method)
+        for spec in claim["comparisons"]
+        for side in ("higher", "lower")
+        for method in declared.as_list(spec[side]["method"])
+    )
+
+
 def _compared(
-    claims: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], substitutes: Substitutes
+    name: str, claim: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], set_up: SetUp
 ) -> pd.DataFrame:
-    """The comparisons under one line-up, with their outcomes after Holm's correction too."""
-    found = declared.compare(claims, {t: _substituted(s, substitutes) for t, s in tables.items()})
-    found = found.astype({"higher": object}).drop_duplicates(_SAME_COMPARISON)
-    adjusted = found["p"].astype(float).groupby(found["claim"]).transform(holm)
+    """A claim's comparisons in one set-up, with their outcomes after Holm's correction too."""
+    scores = {spec["target"]: set_up.table(spec["target"], tables) for spec in claim["comparisons"]}
+    found = declared.compare(
+        {name: claim}, {t: own for t, own in scores.items() if own is not None}
+    )
+    found = found.drop_duplicates(_SAME_COMPARISON)
     return found.assign(
-        corrected=found["outcome"].mask(adjusted >= 0.05, "unclear"),
+        target=found["target"].replace(set_up.tables),
+        corrected=found["outcome"].mask(holm(found["p"].astype(float)) >= 0.05, "unclear"),
         wrong_way=(found["outcome"] == "reversed") & (found["high"].astype(float) < 0),
     )
 
 
-def _among(rows: pd.DataFrame, others: pd.DataFrame, key: list[str]) -> Any:
-    return rows.set_index(key).index.isin(others.set_index(key).index)
-
-
-def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
-    filled = [part.astype(object) for part in parts if len(part)]
-    return pd.concat(filled or parts[:1]).drop_duplicates(_SAME_COMPARISON)
-
-
-def _every_comparison(by_line_up: list[pd.DataFrame]) -> pd.DataFrame:
-    """Those that any line-up made, and a row for missing results where none of those shows them."""
-    made = _joined([own[own["higher"].notna()] for own in by_line_up])
-    gaps = [
-        own[own["higher"].isna() & ~_among(own, made[~_among(made, own, _SAME_COMPARISON)], _PLACE)]
-        for own in by_line_up
-    ]
-    return _joined([made, *gaps]).infer_objects().astype({"higher": object})
-
-
-def compare(
-    claims: Mapping[str, Any],
-    tables: Mapping[str, pd.DataFrame],
-    line_ups: Mapping[str, Substitutes],
-) -> pd.DataFrame:
-    """A row for every comparison, with its difference, interval and outcome under each line-up."""
-    stated, literal = dict(line_ups["stated"]), dict(line_ups["literal"])
-    with_readings = {name: claim for name, claim in claims.items() if _names_any(claim, literal)}
-    found = {
-        "": _compared(claims, tables, {}),
-        "literal_": _compared(with_readings, tables, literal),
-    }
-    for prefix, own, reading in ("", claims, {}), ("literal_", with_readings, literal):
-        # A claim that names no rival with a stated form has one answer to both questions.
-        differing = {name: claim for name, claim in own.items() if _names_any(claim, stated)}
-        same = found[prefix][~found[prefix]["claim"].isin(differing)]
-        found[f"stated_{prefix}"] = _joined([same, _compared(differing, tables, stated | reading)])
-    rows = _every_comparison(list(found.values())).drop(columns=[*_BY_LINE_UP, "p", "repeats"])
-    for prefix, own in found.items():
-        columns = {name: prefix + name for name in _BY_LINE_UP}
-        extra = [] if prefix else ["p", "repeats"]
-        own = own[[*_SAME_COMPARISON, *columns, *extra]].rename(columns=columns)
-        rows = rows.merge(own, how="left", on=_SAME_COMPARISON)
-        judged = rows["claim"].isin(with_readings if "literal" in prefix else claims)
-        for name in (f"{prefix}outcome", f"{prefix}corrected"):
-            rows[name] = rows[name].astype(object).fillna(judged.map({True: "untested", False: ""}))
-    rows["repeats"] = rows["repeats"].astype(float).fillna(0).astype(int)
-    places = {name: place for place, name in enumerate(claims)}
-    rows = rows.sort_values("claim", key=lambda c: c.map(places), kind="stable", ignore_index=True)
-    return rows[[*found[""].columns, *rows.columns.drop(found[""].columns)]]
-
-
-def _verdict(outcomes: pd.Series) -> str:
+def _strict_verdict(outcomes: pd.Series) -> str:
     if (outcomes == "reversed").any():
         return "contradicted"
-    if (outcomes == "untested").any() or outcomes.empty:
-        return "untested"
+    if (outcomes == UNTESTED).any() or outcomes.empty:
+        return UNTESTED
     return "supported" if (outcomes == "holds").all() else "inconclusive"
 
 
-def _in_words(outcomes: pd.Series, wrong_way: pd.Series) -> str:
+def _against_every_rival(outcomes: pd.Series) -> str:
+    """A method is best in a panel only if it beats every rival there, and one reverses it."""
+    words = {"supported": "holds", "contradicted": "reversed", "inconclusive": "unclear"}
+    return words.get(_strict_verdict(outcomes), UNTESTED)
+
+
+def _counted(claim: Mapping[str, Any], own: pd.DataFrame) -> pd.DataFrame:
+    """The corrected outcome and the difference of each comparison, or else of each panel."""
+    if not claim.get("best"):
+        return own[["corrected", "difference"]]
+    panels = own.astype({"difference": float}).groupby(_PANEL, sort=False)
+    return panels.agg({"corrected": _against_every_rival, "difference": "min"})
+
+
+def _conclusion(outcomes: pd.Series) -> str:
+    if (outcomes == UNTESTED).any() or outcomes.empty:
+        return UNTESTED
+    holding, reversals = (outcomes == "holds").sum(), (outcomes == "reversed").sum()
+    if 2 * holding > len(outcomes):
+        return "holds" if holding == len(outcomes) else "holds in part"
+    return "fails" if reversals > holding else "unclear"
+
+
+def _in_words(outcomes: pd.Series, unit: str) -> str:
     """What tells a claim that fails in one place from one that fails everywhere."""
-    if not (tested := (outcomes != "untested").sum()):
+    if not (tested := (outcomes != UNTESTED).sum()):
         return ""
-    holding, wrong = (outcomes == "holds").sum(), wrong_way.eq(True).sum()
-    few = "almost none" if holding else "none"
-    share = next((word for least, word in _SHARES if holding >= least * tested), few)
-    counts = {
-        "the wrong way": wrong,
-        "short of our margin": (outcomes == "reversed").sum() - wrong,
-        "unclear": (outcomes == "unclear").sum(),
-    }
-    rest = "".join(f"; {count} {kind}" for kind, count in counts.items() if count)
-    return f"holds in {share} ({declared.tally(outcomes)}){rest}"
+    counts = {kind: (outcomes == kind).sum() for kind in ("reversed", "unclear")}
+    rest = "".join(f", {count} {kind}" for kind, count in counts.items() if count)
+    rest += ", others untested" if tested < len(outcomes) else ""
+    return f"{(outcomes == 'holds').sum()} of {tested} {unit} hold{rest}"
 
 
 def _effect(differences: pd.Series) -> str:
-    """The comparisons' median difference and their extremes, in points."""
-    points = 100 * differences.astype(float).dropna().round(9)
+    """The median difference and the extremes, in points."""
+    points = (100 * differences.astype(float).dropna()).round(7)
     if points.empty:
         return ""
-    return f"median {points.median():+.1f} points ({points.min():+.1f} to {points.max():+.1f})"
+    return f"{points.median():+.1f} ({points.min():+.1f} to {points.max():+.1f})"
 
 
-def _judgement(own: pd.DataFrame, prefix: str) -> dict[str, str]:
-    """A claim's columns under one line-up. They are empty if it has no literal reading."""
-    outcomes = own[f"{prefix}outcome"]
-    said = {
-        "verdict": _verdict(outcomes),
-        "corrected_verdict": _verdict(own[f"{prefix}corrected"]),
-        "in_words": _in_words(outcomes, own[f"{prefix}wrong_way"]),
-        "effect": _effect(own[f"{prefix}difference"][outcomes != "untested"]),
+def _in_a_set_up(claim: Mapping[str, Any], own: pd.DataFrame) -> dict[str, Any]:
+    counted = _counted(claim, own)
+    return {
+        "conclusion": _conclusion(counted["corrected"]),
+        "effect": _effect(counted["difference"][counted["corrected"] != UNTESTED]),
+        "in_words": _in_words(
+            counted["corrected"], "panels" if claim.get("best") else "comparisons"
+        ),
+        "verdict": _strict_verdict(own["outcome"]),
+        "corrected_verdict": _strict_verdict(own["corrected"]),
+        "hold": (own["outcome"] == "holds").sum(),
+        "reversed": (own["outcome"] == "reversed").sum(),
+        "comparisons": len(own),
+        "repeats": own["repeats"].min() if len(own) else 0,
     }
-    return {prefix + name: "" if (outcomes == "").any() else text for name, text in said.items()}
-
-
-def _agreement(best: str, literal: str) -> str:
-    return "" if {best, literal} & {"", "untested"} else "yes" if best == literal else "no"
 
 
 def _cautions(own: pd.DataFrame) -> str:
@@ -161,48 +125,60 @@ def _cautions(own: pd.DataFrame) -> str:
     return "; ".join(f"{reason} in {n} of {len(own)}" for reason, n in counts.items() if n)
 
 
-def _without_each(own: pd.DataFrame, metrics: list[str]) -> str:
-    """Whether a verdict hinges on a score that the paper may not have used."""
-    if not metrics:
+def _without_each(claim: Mapping[str, Any], own: pd.DataFrame, conclusion: str) -> str:
+    """Whether a conclusion hinges on a score that the paper may not have used."""
+    if not (metrics := claim.get("doubtful_metrics", [])) or conclusion == UNTESTED:
         return ""
-    changes = [
-        f"Without {metric}, it is {rest} against {line_up}."
-        for metric in metrics
-        for prefix, line_up in LINE_UPS.items()
-        for outcomes in [own[f"{prefix}outcome"]]
-        if (rest := _verdict(outcomes[own["metric"] != metric])) != _verdict(outcomes)
-    ]
-    return " ".join(changes) or f"No verdict changes without any one of {', '.join(metrics)}."
+    rest = {m: _conclusion(_counted(claim, own[own["metric"] != m])["corrected"]) for m in metrics}
+    changes = [f"Without {m}: {other}." for m, other in rest.items() if other != conclusion]
+    return " ".join(changes) or f"The conclusion stands without any one of {', '.join(metrics)}."
 
 
-def _claim_row(name: str, claim: Mapping[str, Any], own: pd.DataFrame) -> dict[str, Any]:
-    said = {key: text for prefix in LINE_UPS for key, text in _judgement(own, prefix).items()}
-    doubt = _without_each(own, claim.get("doubtful_metrics", []))
-    earlier = ["corrected_verdict", "in_words"]  # these columns keep their places
-    earlier += ["literal_verdict", "literal_corrected_verdict", "literal_in_words"]
+def _claim_row(
+    claim: Mapping[str, Any], own: pd.DataFrame, main: Mapping[str, Any], others: list[dict]
+) -> dict[str, Any]:
+    """`own` is the claim's comparisons in the main set-up, and the rest its rows of `set_ups`."""
+    outcome = main["conclusion"]
+    stand_ins = "; ".join(own["source"][own["stands_in_for"].fillna("") != ""].unique())
+    changes = [row for row in others if row["conclusion"] not in (outcome, UNTESTED)]
+    depends_on = (f"{row['choice']} ({row['conclusion']})" for row in changes)
     return {
-        "claim": name,
-        "verdict": said["verdict"],
-        "hold": (own["outcome"] == "holds").sum(),
-        "reversed": (own["outcome"] == "reversed").sum(),
-        "comparisons": len(own),
-        "repeats": own["repeats"].min() if len(own) else 0,
+        "claim": main["claim"],
+        "conclusion": NOT_ON_ITS_DATA if stand_ins else outcome,
+        "depends_on": "" if outcome == UNTESTED else "; ".join(depends_on),
+        "left_open": "; ".join(row["choice"] for row in others if row["conclusion"] == UNTESTED),
+        "on_stand_ins": outcome if stand_ins else "",
+        **{
+            key: value
+            for key, value in main.items()
+            if key not in ("set_up", "choice", "conclusion")
+        },
         "targets": " ".join(own["target"].unique()),
-        "stand_ins": "; ".join(own["source"][own["stands_in_for"].fillna("") != ""].unique()),
-        "statement": claim["statement"],
-        "section": claim.get("section", ""),
-        **{column: said[column] for column in earlier},
-        "readings_agree": _agreement(said["verdict"], said["literal_verdict"]),
+        "stand_ins": stand_ins,
         "cautions": _cautions(own),
-        **said,
-        "stated_readings_agree": _agreement(said["stated_verdict"], said["stated_literal_verdict"]),
-        "paper": claim.get("paper", ""),
-        "note": f"{claim.get('note', '')} {doubt}".strip(),
+        **{key: claim.get(key, "") for key in ("statement", "paper", "section")},
+        "note": f"{claim.get('note', '')} {_without_each(claim, own, outcome)}".strip(),
     }
 
 
-def verdicts(claims: Mapping[str, Any], comparisons: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame(
-        _claim_row(name, claim, comparisons[comparisons["claim"] == name])
-        for name, claim in claims.items()
-    )
+def judge(
+    claims: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], set_ups: Mapping[str, SetUp]
+) -> Judgement:
+    """Every claim's conclusion in the main set-up, and in each other one that bears on it."""
+    claim_rows, set_up_rows, comparisons = [], [], []
+    for name, claim in claims.items():
+        found = {
+            title: _compared(name, claim, tables, set_up)
+            for title, set_up in set_ups.items()
+            if _bears_on(claim, set_up, set_ups[MAIN])
+        }
+        rows = {
+            title: {"claim": name, "set_up": title, "choice": set_ups[title].choice}
+            | _in_a_set_up(claim, own)
+            for title, own in found.items()
+        }
+        set_up_rows += rows.values()
+        claim_rows.append(_claim_row(claim, found[MAIN], rows.pop(MAIN), list(rows.values())))
+        for title, own in found.items():
+            comparisons += [{"claim": name, "set_up": title} | r for r in own.to_dict("records")]
+    return Judgement(*map(pd.DataFrame, (claim_rows, set_up_rows, comparisons)))
