@@ -31,7 +31,9 @@ def built_tables():
 
 onstart:
     covers_all_data = any(job.rule.name in ("census", "judge") for job in workflow.dag.jobs)
-    waiting = [job.wildcards.batch for job in workflow.dag.needrun_jobs() if job.rule.name == "embed"]
+    waiting = [
+        job.wildcards.batch for job in workflow.dag.needrun_jobs() if job.rule.name == "embed"
+    ]
     cores = workflow.resource_settings.nodes or workflow.cores
     lenient = {
         name for name in built_tables() if plan.config["targets"][name].get("skips_missing")
