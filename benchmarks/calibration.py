@@ -1,30 +1,29 @@
-"""How often the verdict and the warning about new rows are right, where the answer is known."""
+"""How often the findings and the warning about new rows are right, where the answer is known."""
 
+import re
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import make_swiss_roll
+from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks import common, labelled_sets
-from ldfa import FastLDFA
+from benchmarks import common, known_answers, labelled_sets
+from ldfa import Map, embed
 from ldfa._layout.misleading import why_rows_do_not_belong
 from ldfa._neighbours.projection import Projection
 from ldfa._neighbours.space import FeatureSpace
-from ldfa._trust.assessment import Judge
-from ldfa._trust.shuffling import shuffled_columns
-from ldfa._trust.verdict import Verdict
 from ldfa._types import Array
 
 Sets: TypeAlias = dict[str, tuple[Array, Array]]
 
 ROWS = 2000
 BATCHES = (30, 100, 300)
-_LEAST_CLASS, _DISTINCT, _APART = 50, 0.9, 0.98
+_LEAST_CLASS, _DISTINCT = 50, 0.9
 
 
 def _recognised(values: Array, labels: Array) -> Array:
@@ -57,7 +56,7 @@ def _batches(values: Array, labels: Array, rng: np.random.Generator) -> Iterator
                 "shifted by half a deviation": ordinary + shift / 2,
                 f"an unseen class, {kind}": rng.permutation(strangers)[:size],
             }.items():
-                _, found, distances = space.search(batch, 5, -1)
+                _, found, distances, _ = space.search(batch, 5, -1)
                 yield name, bool(why_rows_do_not_belong(space, found.indices, distances))
 
 
@@ -67,77 +66,65 @@ def new_rows(sets: Sets) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["set", "case", "said"])
 
 
-def _verdict(values: Array) -> Verdict:
-    model = FastLDFA(random_state=0).fit(values)
-    distinct = values[np.unique(model._space.sample_of_each_row(values), return_index=True)[1]]
-    return Verdict.of(model, distinct, Judge(distinct, model._coordinates), "euclidean")
+def _groups(made: Map) -> Array:
+    assert made.clusters is not None
+    return made.clusters["group"].to_numpy()[made.table["cluster"]]
 
 
-def _real_cases(
-    values: Array, labels: Array, rng: np.random.Generator
-) -> Iterator[tuple[str, bool]]:
-    values, labels = values[: ROWS // 2], labels[: ROWS // 2]
-    yield "noise? a real set", bool(_verdict(values).shuffled)
-    yield (
-        "noise? its columns shuffled",
-        bool(_verdict(shuffled_columns(values[:500], rng)).shuffled),
-    )
-    mixing = rng.normal(size=(len(values), len(values))).astype(values.dtype)
-    yield (
-        "groups? a cloud of its covariance",
-        _verdict(mixing @ (values - values.mean(0))).n_real > 1,
-    )
-    large = np.flatnonzero(np.bincount(labels) >= _LEAST_CLASS)
-    for pair in (rng.permutation(large)[:2] for _ in range(3)):
-        own = np.isin(labels, pair)
-        if _recognised(values[own], 1 * (labels[own] == pair[0])).min() >= _APART:
-            yield "groups? two classes that lie apart", _verdict(values[own]).n_real > 1
+def _agrees(made: Map) -> tuple[str, bool]:
+    """Whether the verdict counts the groups that the table of clusters has."""
+    counted = re.match(r"Verdict: (\d+) groups", made.verdict)
+    return "the verdict agrees", int(counted[1] if counted else 1) == _groups(made).max() + 1
 
 
-def _generated_cases(size: int, rng: np.random.Generator) -> Iterator[tuple[str, bool]]:
-    for width in 2, 5, 30:
-        yield "groups? a uniform cloud", _verdict(rng.random((size, width))).n_real > 1
-    along = rng.random((size, 1))
-    curve = np.sin(along * rng.uniform(2, 9, 10)) + rng.normal(0, 0.05, (size, 10))
-    yield "groups? a trajectory", _verdict(curve).n_real > 1
-    for count, width in (2, 100), (3, 10), (6, 30):
-        clusters = rng.normal(size=(size, width)) + 7 * np.eye(width)[np.arange(size) % count]
-        yield "the right count? planted clusters", (found := _verdict(clusters)).n_real == count
-        yield "detail? noise within clusters", found.detail_is_readable
-        yield "torn? planted clusters", found.is_torn
-    roll, position = make_swiss_roll(2 * size, random_state=size)
-    yield "groups? a swiss roll", (found := _verdict(roll)).n_real > 1
-    yield "detail? a swiss roll", found.detail_is_readable
-    model = FastLDFA(random_state=0).fit(roll)
-    for name, cut in {"whole": 0, "cut in two": 15}.items():
-        model._coordinates = np.c_[position**2 / 2 + cut * (position > 10), roll[:, 1]]
-        found = Verdict.of(model, roll, Judge(roll, model._coordinates), "euclidean")
-        yield f"torn? the unrolled sheet, {name}", found.is_torn
+def _partitions(count: int, rng: np.random.Generator) -> Iterator[tuple[str, str, float]]:
+    for kind, rows in known_answers.noise(2 * count, rng):
+        made = embed(rows, clusters=True)
+        yield f"{kind} {rows.shape}", "noise is one cluster", made.table["cluster"].max() == 0
+        yield "", *_agrees(made)
+    for kind, rows in known_answers.continua(count // 2, rng):
+        made = embed(rows, clusters=True)
+        yield f"{kind} {rows.shape}", "a curve or a sheet is one group", not _groups(made).any()
+        yield "", *_agrees(made)
+    for rows, labels in known_answers.groups(count, rng):
+        found = _groups(made := embed(rows, clusters=True))
+        right = found.max() == labels.max() and adjusted_rand_score(labels, found) > 0.95
+        name = f"{found.max() + 1} for {labels.max() + 1} in {rows.shape}"
+        yield name, "planted groups are found", right
+        yield "", *_agrees(made)
 
 
-def verdicts(sets: Sets) -> pd.DataFrame:
-    rng = np.random.default_rng(0)
-    rows = [(name, *case) for name, own in sets.items() for case in _real_cases(*own, rng)]
-    for size in 200, 400, 700, 1000, 1500:
-        rows += [(f"{size} rows", *case) for case in _generated_cases(size, rng)]
-    return pd.DataFrame(rows, columns=["set", "case", "said"])
+def _single_rows(count: int, rng: np.random.Generator) -> Iterator[tuple[str, str, float]]:
+    for tails in np.resize(known_answers.TAILS[:4], count // 2):
+        rows, labels, spoilt = known_answers.with_faults(tails, rng)
+        made = embed(rows, label=labels, scores=True)
+        listed = made.table["duplicate_of"] != "", made._outlying, made.table["suspect"]
+        others = np.setdiff1d(np.arange(len(rows)), list(spoilt.values()))
+        for (fault, planted), said in zip(spoilt.items(), map(np.asarray, listed), strict=True):
+            yield f"{tails} {rows.shape}", f"{fault}: planted ones listed", said[planted].mean()
+            yield f"{tails} {rows.shape}", f"{fault}: other rows spared", 1 - said[others].mean()
 
 
-def show(cases: pd.DataFrame) -> None:
-    rates = cases.groupby("case")["said"].agg(cases="size", said="mean")
-    print(rates.round(3).to_string())
-    by_set = cases.pivot_table("said", "set", "case").set_axis(range(1, len(rates) + 1), axis=1)
-    print(
-        f"By set, with the cases in that order:\n{by_set.round(2).to_string(na_rep='')}", flush=True
-    )
+def findings(half: int, count: int = 50) -> pd.DataFrame:
+    """A row for each case of one half, and how right the command was in it."""
+    rng = np.random.default_rng(half)
+    cases = [*_partitions(count, rng), *_single_rows(count, rng)]
+    return pd.DataFrame(cases, columns=["set", "case", "said"]).astype({"said": float})
+
+
+def show(cases: pd.DataFrame, with_misses: bool) -> None:
+    print(cases.groupby("case")["said"].agg(cases="size", rate="mean").round(4).to_string())
+    if with_misses:
+        print(f"Misses:\n{cases[cases['said'] < 0.98].round(3).to_string(index=False)}", flush=True)
 
 
 if __name__ == "__main__":
-    parts = {"new-rows": new_rows, "verdicts": verdicts}
-    options = common.parse_options(__doc__, list(parts))
+    halves = {"first-half": partial(findings, 1), "second-half": partial(findings, 2)}
+    options = common.parse_options(__doc__, ["new-rows", *halves])
     warnings.simplefilter("ignore")
-    every = labelled_sets.fields(options.data_dir, ROWS) | labelled_sets.public(
-        options.data_dir, ROWS
-    )
     for part in options.only:
-        show(parts[part](every))
+        if part in halves:
+            show(halves[part](), with_misses=True)
+        else:
+            sets = labelled_sets.fields(options.data_dir, ROWS)
+            show(new_rows(sets | labelled_sets.public(options.data_dir, ROWS)), with_misses=False)

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import common
+from ldfa._analysis.assessment import Judge
 from ldfa._suite.methods import build
 from ldfa._suite.scoring.scores import purity
-from ldfa._trust.assessment import Judge
 from ldfa._types import Array
 
 WARMING_ROWS = 21_000  # enough for a method to compile its path for large data
@@ -21,7 +21,7 @@ FASTEST_RIVAL = "UMAP 0.6"
 Rows = Callable[[], tuple[Array, Array | None]]
 
 
-def _fit(name: str, load: Rows) -> dict[str, float]:
+def fit_and_score(name: str, load: Rows) -> dict[str, float]:
     warnings.simplefilter("ignore")
     values, labels = load()
     warming = WARMING_ROWS if name in ("FastLDFA", FASTEST_RIVAL) else 500
@@ -38,14 +38,16 @@ def _fit(name: str, load: Rows) -> dict[str, float]:
 def _race(title: str, load: Rows, most: float, others: Sequence[str] = ()) -> pd.Series:
     """Show each method's figures, and return FastLDFA's."""
     names = "FastLDFA", FASTEST_RIVAL, *others
-    table = pd.DataFrame({name: common.in_fresh_process(_fit, name, load) for name in names})
+    table = pd.DataFrame(
+        {name: common.in_fresh_process(fit_and_score, name, load) for name in names}
+    )
     print(f"{title}\n{table.T.round(3).to_string()}")
     time = table["FastLDFA"]["fit s"] / table[FASTEST_RIVAL]["fit s"]
     common.show_target(f"time over {FASTEST_RIVAL}'s", time, f"at most {most}", time <= most)
     return table["FastLDFA"]
 
 
-def _fashion_images(data_dir: Path) -> tuple[Array, Array]:
+def fashion_images(data_dir: Path) -> tuple[Array, Array]:
     images, labels = (a[:60_000] for a in common.load_pixels("more.FASHION_MNIST", data_dir))
     return images.reshape(len(images), -1) / np.float32(255), labels
 
@@ -59,7 +61,7 @@ def _gaussian_rows() -> tuple[Array, None]:
 
 
 def fashion(data_dir: Path) -> None:
-    _race("60,000 Fashion-MNIST images", partial(_fashion_images, data_dir), 0.7, ["PaCMAP"])
+    _race("60,000 Fashion-MNIST images", partial(fashion_images, data_dir), 0.7, ["PaCMAP"])
 
 
 def clustered(data_dir: Path) -> None:

@@ -7,13 +7,13 @@ from ldfa._warnings import DataWarning, LDFAWarning, MapWarning, NoveltyWarning,
 
 if TYPE_CHECKING:
     from ldfa import baselines as baselines
+    from ldfa._analysis.assessment import assess
     from ldfa._fast_ldfa import FastLDFA
     from ldfa._io.models import load, save
     from ldfa._ldfa import LDFA
     from ldfa._mapping.fitting import embed
     from ldfa._mapping.map import Map
     from ldfa._rlgs import RLGS
-    from ldfa._trust.assessment import assess
 
 __version__ = "0.2.0"
 __all__ = ["LDFA", "RLGS", "FastLDFA", "Map", "assess", "embed", "load", "save"]
@@ -26,7 +26,7 @@ _HOMES = {
     "FastLDFA": "_fast_ldfa",
     "embed": "_mapping.fitting",
     "Map": "_mapping.map",
-    "assess": "_trust.assessment",
+    "assess": "_analysis.assessment",
     "load": "_io.models",
     "save": "_io.models",
 }

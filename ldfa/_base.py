@@ -9,13 +9,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from ldfa._compute.threads import library_threads
-from ldfa._input.data import checked_data, densified, warn_of_suspect_data
+from ldfa._input.data import as_matrix, checked_data, densified, warn_of_suspect_data
 from ldfa._input.parameters import check_count, check_jobs
 from ldfa._layout.misleading import warn_of_far_rows, warn_of_taken_axes
 from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.novelty import SCORED_NEIGHBOURS
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import FeatureSpace
+from ldfa._neighbours.space import FeatureSpace, Matches
 from ldfa._types import Array
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -111,19 +112,31 @@ class SampleEmbedder(Embedder):
         self._require_rows(len(first))
         return self._space.samples, inverse
 
+    def _fit_with_graph(self, X: Any) -> NeighbourGraph:
+        """Fit, and return the graph of the samples, which the estimator does not keep."""
+        space = self.fit(X)._space
+        rows = space.sample_of_each_row(as_matrix(X))
+        return NeighbourGraph.build(space, space.samples, space.samples, rows)
+
     def _place(
         self, X: Any, count: int, place: Callable[[Array, Neighbours], Array] | None = None
     ) -> Array:
-        """Coordinates for the rows of X. One that equals a sample gets that sample's.
-
-        `place` is given the others, projected, with their `count` nearest samples. Without it,
-        each goes to its nearest.
-        """
+        """Coordinates for the rows of X, from their `count` nearest samples."""
         values = self._new_data(X)
-        rows, found, distances = self._space.search(values, count, self.n_jobs)
+        matches = self._space.search(values, count, self.n_jobs)
+        warn_of_far_rows(self._space, matches)
+        return self._placed(matches, count, place)
+
+    def _placed(
+        self, matches: Matches, count: int, place: Callable[[Array, Neighbours], Array] | None
+    ) -> Array:
+        """A row that equals a sample gets its coordinates, and so does any other without `place`.
+
+        `place` is given those others, projected, with their `count` nearest samples.
+        """
+        found = matches.found.first(count)
         placed = self._coordinates[found.indices[:, 0]]
         new = found.squared_distances[:, 0] > 0
         if place and new.any():
-            placed[new] = place(rows[new], found.of(new))
-        warn_of_far_rows(self._space, found.indices, distances)
+            placed[new] = place(matches.rows[new], found.of(new))
         return placed

@@ -6,7 +6,6 @@ from typing import Any
 _EXTRAS = {
     "anndata": "cells",
     "harmonypy": "batches",
-    "igraph": "clusters",
     "openpyxl": "tables",
     "pyarrow": "tables",
     "python_calamine": "tables",

@@ -19,8 +19,9 @@ from ldfa._layout.stages import Stages
 from ldfa._neighbours import precomputed
 from ldfa._neighbours.clumps import links_from_clumps
 from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import DistanceSpace, FeatureSpace, space_from_fields
+from ldfa._neighbours.space import DistanceSpace, FeatureSpace, Matches, space_from_fields
 from ldfa._neighbours.unprojected import neighbours_twice
 from ldfa._state import Storable
 from ldfa._types import Array, Seed
@@ -36,6 +37,7 @@ class Graph(NamedTuple):
     first: Array  # as `distinct_rows` gives them
     inverse: Array
     seed: int
+    data: Any  # the samples as the space compares them
 
 
 @dataclass(repr=False, eq=False)
@@ -108,6 +110,18 @@ class FastLDFA(Storable, SampleEmbedder):
     @within_n_jobs
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the embedding of X, of shape (n_samples, n_features). `y` is ignored."""
+        self._fit(X)
+        return self
+
+    @within_n_jobs
+    def _fit_with_graph(self, X: Any) -> NeighbourGraph:
+        graph = self._fit(X)
+        back = np.argsort(graph.order)
+        points = graph.data if self._space.metric == "euclidean" else graph.points[back]
+        found = graph.found.renumbered(back)
+        return NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
+
+    def _fit(self, X: Any) -> Graph:
         checks.check_count(self.n_neighbors, "n_neighbors", least=2)
         checks.check_choice(self.metric, "metric", METRICS)
         if self.exaggeration != "auto":
@@ -125,12 +139,16 @@ class FastLDFA(Storable, SampleEmbedder):
         self._coordinates = layout[np.argsort(graph.order)]
         watch.lap("layout")
         self.timings_ = watch.seconds
-        return self._fitted(self._coordinates[graph.inverse])
+        self._fitted(self._coordinates[graph.inverse])
+        return graph
 
     @within_n_jobs
     def transform(self, X: Any) -> Array:
         """Let the layout's springs settle each row of X among its nearest training samples."""
         return self._place(X, PLACING_NEIGHBOURS, self._settle)
+
+    def _place_matched(self, values: Any, matches: Matches) -> Array:
+        return self._placed(matches, PLACING_NEIGHBOURS, self._settle)
 
     def _checked_init(self, n_rows: int) -> Array | None:
         if isinstance(self.init, str):
@@ -174,7 +192,7 @@ class FastLDFA(Storable, SampleEmbedder):
         )
         clumps = links_from_clumps(points, others, self.n_jobs)
         pulls = attraction.with_links(self._attraction(points, others, nearest), clumps)
-        return Graph(pulls, others, points, order, first, inverse, seed)
+        return Graph(pulls, others, points, order, first, inverse, seed, index.points)
 
     def _attraction(
         self, samples: Array, found: Neighbours, nearest: Neighbours
@@ -187,7 +205,7 @@ class FastLDFA(Storable, SampleEmbedder):
         seed = checks.draw_seed(self.random_state)
         points, order = precomputed.pivot_points(distances, seed), np.arange(len(first))
         pulls = attraction.with_links(attraction.from_distances(found, self.n_jobs), None)
-        return Graph(pulls, found, points, order, first, inverse, seed)
+        return Graph(pulls, found, points, order, first, inverse, seed, distances)
 
     def _lay_out(self, graph: Graph, start: Array | None) -> Array:
         asked = None if self.exaggeration == "auto" else float(self.exaggeration)

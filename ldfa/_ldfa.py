@@ -15,7 +15,7 @@ from ldfa._input import parameters as checks
 from ldfa._layout.spectral import CONSTRAINTS, remedy_for_a_taken_axis, spectral_layout
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import RULES, Neighbourhoods, choose_neighbourhoods
-from ldfa._neighbours.space import space_from_fields
+from ldfa._neighbours.space import Matches, space_from_fields
 from ldfa._networks.autoencoders import Recipe, Trained, check_room_for_networks, train_autoencoders
 from ldfa._networks.batches import TrainingSet
 from ldfa._networks.cache import TrainingCache
@@ -241,6 +241,9 @@ class LDFA(Storable, SampleEmbedder):
     def transform(self, X: Any) -> Array:
         """Place each row of X by the network of its nearest training sample (Algorithm 3)."""
         return self._place(X, 1, self._apply_networks)
+
+    def _place_matched(self, values: Any, matches: Matches) -> Array:
+        return self._placed(matches, 1, self._apply_networks)
 
     def _reading(self) -> Reading:
         """The parameters, with each "auto" replaced by what suits the data."""

@@ -15,7 +15,7 @@ from ldfa._layout.misleading import warn_of_far_rows
 from ldfa._neighbours.index import own_neighbours
 from ldfa._neighbours.novelty import SCORED_NEIGHBOURS
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import FeatureSpace, distinct_rows, space_from_fields
+from ldfa._neighbours.space import FeatureSpace, Matches, distinct_rows, space_from_fields
 from ldfa._state import Storable
 from ldfa._types import Array
 
@@ -126,9 +126,11 @@ class RLGS(Storable, SampleEmbedder):
     def transform(self, X: Any) -> Array:
         """Apply the linear map to the rows of X."""
         values = densified(self._new_data(X))
-        _, found, distances = self._space.search(values, SCORED_NEIGHBOURS, self.n_jobs)
-        warn_of_far_rows(self._space, found.indices, distances)
+        warn_of_far_rows(self._space, self._space.search(values, SCORED_NEIGHBOURS, self.n_jobs))
         return self._mapped(values)
+
+    def _place_matched(self, values: Any, matches: Matches) -> Array:
+        return self._mapped(densified(values))
 
     def _typical_distance(self, distinct: Array) -> float:
         scaling = Projection.to_unit_range(distinct)

@@ -15,7 +15,7 @@ from ldfa._neighbours.index import random_ranks
 
 State: TypeAlias = dict[str, Any]
 
-VERSION = 3
+VERSION = 4
 _VERSION_KEY = "_ldfa_state_version"  # which pickles of version 1 lack
 
 
@@ -71,7 +71,7 @@ def _from_version_2(method: str, state: State) -> None:
         del state["_space"]["sample_of_row"]
 
 
-# The step from each version to the next. It changes the state in place.
+# The step from a version to the next, in place. Version 4 added only to what a map keeps.
 _MIGRATIONS: dict[int, Callable[[str, State], None]] = {1: _from_version_1, 2: _from_version_2}
 
 
@@ -104,8 +104,9 @@ class Storable:
         """Become the estimator that was stored as `state`, in that version of the format."""
         if version > VERSION:
             raise NewerVersionError(f"This {self._stored_as}", version)
-        for older in range(version, VERSION):
-            _MIGRATIONS[older](self._stored_as, state)
+        for older, migrate in _MIGRATIONS.items():
+            if version <= older:
+                migrate(self._stored_as, state)
         # A parameter added since takes its default, unless a migration chose otherwise.
         for name, parameter in inspect.signature(type(self)).parameters.items():
             if parameter.default is not parameter.empty:

@@ -1,6 +1,7 @@
 """The benchmarks still run, at sizes where their times mean nothing."""
 
 import importlib
+import itertools
 from pathlib import Path
 
 import pandas as pd
@@ -17,14 +18,25 @@ def benchmark(monkeypatch):
     return lambda name: importlib.import_module(f"benchmarks.{name}")
 
 
-def test_the_large_fit(benchmark, monkeypatch):
-    large = benchmark("large")
+def test_a_fit_is_timed_by_the_clock(benchmark, monkeypatch):
+    large, ticks = benchmark("large"), itertools.count(step=3)
     monkeypatch.setattr(large, "WARMING_ROWS", 50)
-    assert min(large._at_size(200).values()) > 0
+    monkeypatch.setattr("benchmarks.common.perf_counter", lambda: next(ticks))
+    found = large._at_size(200)
+    assert (found["fit s"], found["one row ms"]) == (3, 3000)
+    assert benchmark("whole_map")._whole(lambda: (large.clusters(200), None), 50)["seconds"] == 3
 
 
-def test_the_wide_pca(benchmark):
-    assert min(benchmark("wide_pca")._reduce(700, 600, 550)) > 0
+def test_the_wide_pca(benchmark, monkeypatch):
+    ticks = itertools.count(step=3)
+    monkeypatch.setattr("benchmarks.common.perf_counter", lambda: next(ticks))
+    assert benchmark("wide_pca")._reduce(700, 600, 550)[0] == 3
+
+
+def test_the_findings_are_right_on_generated_data(benchmark):
+    rates = benchmark("calibration").findings(half=1, count=2).groupby("case")["said"].mean()
+    assert len(rates) == 10
+    assert rates.min() >= 0.8
 
 
 def test_the_reading_of_tables(benchmark, monkeypatch, capsys):
@@ -35,7 +47,7 @@ def test_the_reading_of_tables(benchmark, monkeypatch, capsys):
 
 def test_the_race(benchmark):
     rows = load_digits(return_X_y=True)
-    assert benchmark("large")._fit("FastLDFA", lambda: rows)["purity"] > 0.8
+    assert benchmark("large").fit_and_score("FastLDFA", lambda: rows)["purity"] > 0.8
 
 
 def test_wins_and_losses_are_counted_against_the_best_rival(benchmark, capsys):

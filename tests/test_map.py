@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import ldfa
 from ldfa._cli.main import main
+from ldfa._neighbours.index import NeighbourIndex
 
 DIMS = ["dim1", "dim2"]
 
@@ -145,3 +146,27 @@ def test_it_prints_nothing_logs_its_notes_and_its_warnings_have_classes(wines, c
 def test_a_bad_option_is_named(wines, options, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         ldfa.embed(wines, **options)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "nearest"), [("lable", "label"), ("n_components", "dims"), ("cluster", "clusters")]
+)
+def test_an_unknown_keyword_is_answered_with_the_nearest(keyword, nearest):
+    with pytest.raises(TypeError, match=f"no keyword '{keyword}'. Did you mean '{nearest}'"):
+        ldfa.embed("absent.csv", **{keyword: 1})
+
+
+def test_the_findings_make_no_search_among_the_rows_but_the_fits(monkeypatch, tmp_path):
+    searches, query = [], NeighbourIndex.query
+
+    def counted(index, rows, *others):
+        searches.append(len(rows))
+        return query(index, rows, *others)
+
+    monkeypatch.setattr(NeighbourIndex, "query", counted)
+    rows, kinds = np.random.default_rng(0).normal(size=(400, 6)), np.arange(400) % 2
+    rows[:, 0] += 9 * kinds
+    made = ldfa.embed(rows, label=kinds, clusters=True, scores=True, plot=tmp_path / "map.html")
+    assert searches == [400]
+    made.transform(rows[:77] + 0.1)
+    assert searches.count(77) == 1

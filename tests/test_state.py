@@ -2,6 +2,7 @@
 
 import pickle
 import pickletools
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 from sklearn.base import clone
 
-from ldfa import LDFA, RLGS, FastLDFA, load, save
+from ldfa import LDFA, RLGS, FastLDFA, Map, load, save
 from ldfa._cli.main import main
 
 FIXTURES = Path(__file__).parent / "models"
@@ -38,11 +39,27 @@ def test_released_models_give_what_they_gave_and_can_be_stored_again(name, tmp_p
             assert_places_as_released(copy, file)
 
 
+@pytest.mark.parametrize("version", [2, 3])
 @pytest.mark.parametrize("name", ["ldfa", "fast", "rlgs"])
-def test_models_of_the_second_format_give_what_they_gave(name):
-    stored = FIXTURES / f"v2-{name}"
+def test_models_of_later_formats_give_what_they_gave(name, version):
+    stored = FIXTURES / f"v{version}-{name}"
     for model in load(f"{stored}.ldfa"), pickle.loads(stored.with_suffix(".pickle").read_bytes()):
-        assert_places_as_released(model, f"v2-{name}.csv")
+        with warnings.catch_warnings(action="ignore"):  # Some were fitted without column names.
+            assert_places_as_released(model, f"{stored.name}.csv")
+
+
+@pytest.mark.parametrize("name", ["clusters", "batches"])
+def test_a_stored_map_keeps_its_places_and_clusters(name, tmp_path):
+    if name == "batches":
+        pytest.importorskip("harmonypy")
+    Map.load(FIXTURES / f"v3-{name}.ldfa").save(tmp_path / "again")
+    then, described = (pd.read_csv(FIXTURES / f"v3-{name}{end}.csv") for end in ("", ".clusters"))
+    for made in map(Map.load, (FIXTURES / f"v3-{name}.ldfa", tmp_path / "again")):
+        pd.testing.assert_frame_equal(made.clusters.round(3), described)
+        now = made.transform(FIXTURES / "sites.csv", scores=True).table
+        kept = ["dim1", "dim2", "cluster", "cluster_name", "novelty"]
+        pd.testing.assert_frame_equal(now[kept], then[kept], rtol=1e-4)
+        assert list(made.table["cluster"]) == list(then["cluster"][:90])
 
 
 @pytest.mark.parametrize(

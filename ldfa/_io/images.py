@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 from PIL import ExifTags, Image
+from scipy import ndimage
 from skimage import feature
 
 from ldfa._types import Array
 from ldfa._warnings import ReadingWarning
 
 LBP_BINS = 59
+SKETCH_SIDE = 16
 HOG_CELL, HOG_BLOCK, HOG_ORIENTATIONS = 8, 2, 9
 # By the value of the EXIF orientation.
 _TURNS = {
@@ -103,6 +105,14 @@ def hog(image: Image.Image, size: tuple[int, int]) -> Array:
 
 def hog_length(side: int) -> int:
     return (side // HOG_CELL - HOG_BLOCK + 1) ** 2 * HOG_BLOCK**2 * HOG_ORIENTATIONS
+
+
+def sketch(image: Image.Image) -> Array:
+    """A picture's coarse pattern, whatever its size, brightness, contrast or compression."""
+    small = image.convert("F").resize((SKETCH_SIDE,) * 2, Image.Resampling.BICUBIC)
+    pattern = np.ravel(small - ndimage.gaussian_filter(small, 2))
+    # A flat picture has only rounding for a pattern.
+    return np.round(127 * pattern / max(abs(pattern).max(), 1e-2)).astype(np.int8)
 
 
 def thumbnail(path: Path, side: int) -> str:

@@ -15,8 +15,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
+from ldfa._analysis.batches import BatchCorrector
 from ldfa._fast_ldfa import FastLDFA
-from ldfa._findings.batches import BatchCorrector
 from ldfa._input.counts import CountNormaliser
 from ldfa._input.tails import TailTamer
 from ldfa._io.files import PathLike, atomic_path

@@ -6,7 +6,7 @@ import numpy as np
 
 from ldfa._neighbours.index import random_ranks
 from ldfa._neighbours.novelty import SAMPLED_ROWS, mean_distances
-from ldfa._neighbours.space import Space, distinct_rows
+from ldfa._neighbours.space import Matches, Space, distinct_rows
 from ldfa._types import Array
 from ldfa._warnings import MapWarning, NoveltyWarning
 
@@ -65,11 +65,13 @@ def why_rows_do_not_belong(space: Space, indices: Array, squared_distances: Arra
     return " ".join(causes)
 
 
-def warn_of_far_rows(space: Space, indices: Array, squared_distances: Array) -> None:
-    if cause := why_rows_do_not_belong(space, indices, squared_distances):
+def warn_of_far_rows(space: Space, matches: Matches) -> bool:
+    """Returns whether there was cause to."""
+    if cause := why_rows_do_not_belong(space, matches.found.indices, matches.distances):
         warnings.warn(
             f"{cause} Their coordinates mean little. Check their units, or fit on data that "
             "includes their kind. score_samples, or --scores, rates each row.",
             NoveltyWarning,
             stacklevel=2,
         )
+    return bool(cause)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ldfa._findings.batches import LEAST_UNSEEN, BatchCorrector, mixing
+from ldfa._analysis.batches import LEAST_UNSEEN, BatchCorrector, mixing
 from ldfa._io.readers import Samples
 from ldfa._io.readers.samples import find_name, folded, listed, warn
 from ldfa._mapping.options import log

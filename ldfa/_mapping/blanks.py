@@ -7,16 +7,17 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
+from ldfa._analysis.gaps import LINKS
 from ldfa._io.readers import Samples
 from ldfa._io.readers.missing import gaps_in
 from ldfa._io.readers.samples import Schema, plural, warn
+from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array
 
-BLANK_NOVELTY = 100.0
 _MOST_MISSING = 0.75  # of a row's cells
 _FULL_ROW = 10  # cells that are not zero
 _MARGIN = 0.08  # of the map's size
-_BLANK_SCORES = {"novelty": BLANK_NOVELTY, "faithfulness": 0, "vote_share": 0, "cluster": -1}
+_BLANK_SCORES = {"novelty": np.nan, "faithfulness": 0, "vote_share": 0, "cluster": -1}
 
 
 def _filled_cells(values: Any) -> Array:
@@ -60,10 +61,18 @@ def with_blanks(placed: Array, blank: Array, reference: Array) -> Array:
     return coordinates
 
 
-def scores_with_blanks(scores: dict[str, Array], blank: Array) -> dict[str, Array]:
-    columns = {}
-    for name, cells in scores.items():
-        nothing = _BLANK_SCORES.get(name, "" if cells.dtype == object else 0)
-        columns[name] = np.full(len(blank), nothing, cells.dtype)
-        columns[name][~blank] = cells
-    return columns
+def column_with_blanks(cells: Array, blank: Array, name: str = "") -> Array:
+    nothing = _BLANK_SCORES.get(name, "" if cells.dtype == object else 0)
+    column = np.full(len(blank), nothing, cells.dtype)
+    column[~blank] = cells
+    return column
+
+
+def links_with_blanks(found: Neighbours, rows: Array, unit: float, blank: Array) -> Neighbours:
+    """Among `rows`, in the data's own unit. A blank row's neighbours are all at infinity."""
+    found = found.first(LINKS)
+    shape = len(blank), found.indices.shape[1]
+    every = Neighbours(np.zeros(shape, np.int32), np.full(shape, np.inf))
+    every.indices[~blank] = rows[found.indices]
+    every.squared_distances[~blank] = found.squared_distances.astype(float) * unit**2
+    return every

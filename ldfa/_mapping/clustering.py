@@ -1,62 +1,62 @@
-"""A map's clusters: finding them among its rows, and assigning new rows to them."""
+"""A map's clusters: describing them, and assigning new rows to them."""
 
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ldfa._findings.clusters import RESOLUTION, find_clusters, numbered_by_size
+from ldfa._analysis.votes import Electorate
 from ldfa._io.readers import Samples
 from ldfa._mapping import naming
-from ldfa._mapping.judging import FittedRows
 from ldfa._mapping.options import log
-from ldfa._trust.votes import VOTERS, count_votes
+from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._neighbours.space import Matches, Space
 from ldfa._types import Array
 
-_MOST_LISTED = 12
+MOST_LISTED = 12
 
 
 class Clusters(NamedTuple):
-    """The fields are stored."""
+    """The clusters of a fitted map. Renaming a field changes the model format."""
 
     of_sample: list[int]
     of_row: list[int]
     records: list[dict[str, Any]]  # the rows of the table beside the map
 
     @classmethod
-    def find(
+    def described(
         cls,
-        rows: FittedRows,
+        clusters: Array,
+        groups: Array,
+        graph: NeighbourGraph,
         samples: Samples,
         prepared: Any,
         row_names: Array,
-        resolution: float | None,
-        seed: int,
     ) -> Self:
-        """`prepared` are the features with any batch effect still in them."""
-        found = find_clusters(rows.points, rows.neighbours, resolution or RESOLUTION, seed)
-        found = numbered_by_size(found, np.bincount(rows.sample_of_row))
-        of_row, points = found[rows.sample_of_row], rows.points[rows.sample_of_row]
-        features = naming.naming_features(samples, prepared, rows.metric)
+        """From each sample's cluster and group. `prepared` still has any batch effect in it."""
+        of_row, points = clusters[graph.sample_of_row], graph.points[graph.sample_of_row]
+        features = naming.naming_features(samples, prepared, graph.space.metric)
         records = naming.describe(samples, features, of_row, points, row_names)
-        return cls(found.tolist(), of_row.tolist(), records)
+        of_cluster = groups[np.unique(clusters, return_index=True)[1]].tolist()
+        records = [own | {"group": group} for own, group in zip(records, of_cluster, strict=True)]
+        return cls(clusters.tolist(), of_row.tolist(), records)
 
     def columns(self, clusters: Any) -> dict[str, Array]:
         names = np.array([record["cluster_name"] for record in self.records], object)
         return {"cluster": (numbers := np.asarray(clusters, int)), "cluster_name": names[numbers]}
 
-    def assign(self, estimator: Any, values: Any) -> dict[str, Array]:
+    def assign(self, space: Space, matches: Matches) -> dict[str, Array]:
         """Each new row joins the cluster of most of its nearest, or of the row that it equals."""
-        found, own = estimator._space.search(values, VOTERS, -1).found, np.array(self.of_sample)
-        votes = count_votes(found, own.astype(str).astype(object), estimator._space.typical)[0]
-        votes = np.where(votes == "", own[found.indices[:, 0]], votes).astype(int)
-        return self.columns(
-            np.where(found.squared_distances[:, 0] > 0, votes, own[found.indices[:, 0]])
-        )
+        own, (indices, distances) = np.array(self.of_sample, object), matches.found
+        votes = Electorate(space, own, np.arange(len(own))).on_new_rows(matches).winners
+        voted = (votes != "") & (distances[:, 0] > 0)
+        return self.columns(np.where(voted, votes, own[indices[:, 0]]))
 
     def report(self) -> None:
         if len(self.records) == 1:
-            log.info("Clusters: none. The rows form one group, which --resolution 1 would cut up.")
+            log.info("Clusters: none. The rows form one body, which --resolution 1 would cut up.")
             return
         log.info(f"Clusters: {len(self.records)}. A higher --resolution gives more.")
-        for record in self.records[:_MOST_LISTED]:
-            log.info("  {cluster}: {cluster_name} ({size:,} rows)".format(**record))
+        for record in self.records[:MOST_LISTED]:
+            log.info(
+                "  {cluster}: {cluster_name} ({size:,} rows, in group {group})".format(**record)
+            )

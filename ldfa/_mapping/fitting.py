@@ -1,28 +1,41 @@
-"""`embed`: from a user's data to a judged map."""
+"""`embed`, in its five stages: read, prepare, fit, analyse and write."""
 
 import warnings
 from dataclasses import fields, replace
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, Unpack
 
+import numpy as np
+
+from ldfa._analysis.batches import BatchCorrector
+from ldfa._analysis.partition import RESOLUTION, Partition
+from ldfa._analysis.verdict import Verdict
 from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._input.data import as_matrix
 from ldfa._input.parameters import check_choice, check_positive
-from ldfa._input.preparation import Choices
+from ldfa._input.preparation import Choices, Preparation
 from ldfa._io.files import PathLike
 from ldfa._io.maps.outputs import staged_map
 from ldfa._io.maps.tables import check_writable
 from ldfa._io.readers import ReadOptions, Samples, path_of, read_samples
 from ldfa._ldfa import LDFA
-from ldfa._mapping import batching, blanks, drawing, judging, labels, links
+from ldfa._mapping import batching, blanks, drawing, labels, scoring
 from ldfa._mapping.clustering import Clusters
 from ldfa._mapping.map import Map
 from ldfa._mapping.model import Model
-from ldfa._mapping.options import check_review, fit_preparation, log, read_input, settle_choices
-from ldfa._mapping.reporting import SingledOut, duplicate_column
+from ldfa._mapping.options import (
+    Reading,
+    check_keywords,
+    check_review,
+    fit_preparation,
+    log,
+    read_input,
+    settle_choices,
+)
+from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._rlgs import RLGS
 from ldfa._types import Array
+from ldfa._warnings import DataWarning
 
 
 def _estimator(
@@ -58,13 +71,6 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
         raise ValueError("--batch corrects features, and precomputed distances have none.")
     if options.graph and options.metric != "precomputed":
         raise ValueError("--graph is for --metric precomputed.")
-
-
-def _check_findings(clusters: bool, resolution: float | None, options: ReadOptions) -> None:
-    if resolution is not None:
-        check_positive(resolution, "--resolution")
-    if clusters:
-        require("igraph", "--clusters")
     if options.batch is not None:
         require("harmonypy", "--batch")
 
@@ -92,7 +98,94 @@ def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> A
             )
         if rows.values.shape[0] != samples.values.shape[0]:
             raise ValueError("The map to start from leaves out other rows. Use its --missing.")
-        return model.place(model.prepare(rows)[1])
+        return model.place(model.prepare(rows)[1]).coordinates
+
+
+class _Prepared(NamedTuple):
+    samples: Samples  # all that were read
+    blank: Array  # those that are set aside
+    rows: Samples  # the others
+    preparation: Preparation
+    features: Any  # of those rows
+    corrector: BatchCorrector | None
+    by_direction: bool  # whether a row's length has no part in its place
+
+    @property
+    def fitted(self) -> Any:
+        return self.corrector.corrected if self.corrector else self.features
+
+
+def _prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> _Prepared:
+    choices, has_features = settle_choices(samples, choices, metric), metric != "precomputed"
+    by_direction = bool(choices.tfidf or choices.counts or metric == "cosine")
+    if has_features:
+        samples = blanks.with_rule_for_blanks(samples, by_direction)
+    blank = blanks.blank_rows(samples, samples.schema)
+    preparation = fit_preparation(rows := samples.only(~blank), choices)
+    if has_features:
+        log.info(preparation.description(samples.feature_names))
+    features = preparation.apply(rows.for_estimator())
+    corrector = batching.fit_correction(rows, features, seed) if samples.schema.batch else None
+    return _Prepared(samples, blank, rows, preparation, features, corrector, by_direction)
+
+
+def _verdict(data: _Prepared, graph: NeighbourGraph, verdict: Verdict) -> str:
+    """It says in which space the scores were measured, if that is not the data's own."""
+    space = f" in the data's {graph.space.n_axes} principal components" * bool(graph.space.n_axes)
+    text = verdict.in_words(" in the data as corrected for batches" if data.corrector else space)
+    if not data.by_direction and scoring.follows_totals(data.rows, graph):
+        advice = (
+            "The map follows the rows' totals. For counts, pass --counts, or for words --tfidf."
+        )
+        warnings.warn(advice, DataWarning, stacklevel=2)
+        text += " Much of what it shows is each row's total."
+    log.info(text)
+    return text
+
+
+def _analyse(
+    data: _Prepared,
+    estimator: Any,
+    graph: NeighbourGraph,
+    scores: bool,
+    resolution: float | None,
+    color: str | None,
+    seed: int,
+) -> Map:
+    """The fitted rows' map, with clusters if there is a `resolution`."""
+    samples, blank, partition = data.samples, data.blank, Partition(graph, seed)
+    rows, names = labels.with_one_spelling(data.rows, graph), samples.row_names[~blank]
+    samples.spellings = rows.spellings
+    model = Model(estimator, data.preparation, samples.schema, name=samples.name)
+    parts = partition.clusters(as_matrix(data.fitted), resolution) if resolution else None
+    verdict = ""
+    if len(graph.points) >= 3:
+        verdict = _verdict(
+            data, graph, Verdict.of(graph, model.coordinates, partition, parts, seed)
+        )
+    clusters, found, by_row = None, None, {}
+    if parts is not None:
+        clusters = Clusters.described(parts, partition.groups, graph, rows, data.features, names)
+        clusters.report()
+        by_row = clusters.columns(clusters.of_row)
+    if scores:
+        features, corrected = as_matrix(data.features), data.corrector is not None
+        found = scoring.of_fitted_rows(rows, names, graph, model.coordinates, features, corrected)
+    shown = drawing.with_scores(rows, by_row | (found.columns if found else {}))
+    model = replace(
+        model,
+        known=labels.known_labels(rows.labels, graph),
+        colouring=drawing.colouring_of(shown, color),
+        corrector=data.corrector,
+        clusters=clusters,
+        row_names=scoring.row_names(rows, [f"{samples.row_word}{name}" for name in names], graph),
+    )
+    by_row, outlying = scoring.with_blanks(by_row, found, blank)
+    coordinates = blanks.with_blanks(estimator.embedding_, blank, estimator.embedding_)
+    title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
+    links, places = graph.found.of(graph.sample_of_row), np.flatnonzero(~blank)[graph.first_rows]
+    nearest = blanks.links_with_blanks(links, places, graph.space.unit, blank)
+    return Map(model, samples, coordinates, title, by_row, color, False, verdict, nearest, outlying)
 
 
 def embed(
@@ -118,7 +211,7 @@ def embed(
     plot: PathLike | None = None,
     save: PathLike | None = None,
     review: PathLike | None = None,
-    **reading: Any,
+    **reading: Unpack[Reading],
 ) -> Map:
     """Read, prepare, map and judge some data, as `ldfa embed` does. Its flags are the keywords.
 
@@ -161,6 +254,7 @@ def embed(
     >>> list(embed(wines, label="target").table)
     ['target', 'dim1', 'dim2']
     """
+    check_keywords(embed, reading)
     options = ReadOptions(**reading, metric=metric)
     _check_options(options, choices := Choices(standardize, tame_tails, scale_flags, counts, tfidf))
     estimator = _estimator(
@@ -170,53 +264,23 @@ def embed(
         estimator.set_params(out_of_sample=out_of_sample)
     earlier = _earlier_map(init, estimator)
     scores, clusters = scores or review is not None, clusters or resolution is not None
-    _check_findings(clusters, resolution, options)
+    if clusters:
+        check_positive(
+            resolution := RESOLUTION if resolution is None else resolution, "--resolution"
+        )
     with staged_map(output, plot, save, review, clusters, path_of(data)) as files:
         samples = read_input(data, options, scores, clusters)
         check_writable(samples, dims, files.table)
         check_review(samples, review)
-        choices = settle_choices(samples, choices, metric)
-        by_direction = choices.tfidf or choices.counts or metric == "cosine"
-        if metric != "precomputed":
-            samples = blanks.with_rule_for_blanks(samples, bool(by_direction))
-        blank = blanks.blank_rows(samples, samples.schema)
-        preparation = fit_preparation(fitted := samples.only(~blank), choices)
-        if metric != "precomputed":
-            log.info(preparation.description(samples.feature_names))
-        prepared = preparation.apply(fitted.for_estimator())
-        corrector = (
-            batching.fit_correction(fitted, prepared, seed) if samples.schema.batch else None
-        )
+
+        prepared = _prepare(samples, choices, metric, seed)
+
         if earlier:
-            estimator.set_params(init=_start(earlier, data, options, samples)[~blank])
-        placed = estimator.fit_transform(values := corrector.corrected if corrector else prepared)
+            estimator.set_params(init=_start(earlier, data, options, samples)[~prepared.blank])
+        graph = estimator._fit_with_graph(prepared.fitted)
 
-        rows = judging.FittedRows(estimator, as_matrix(values), metric, seed)
-        fitted, names = labels.with_one_spelling(fitted, placed), samples.row_names[~blank]
-        known = labels.known_labels(estimator._space, rows.sample_of_row, fitted.labels)
-        verdict = rows.verdict("" if by_direction else judging.warn_of_totals(fitted, placed))
-        found, by_row = None, dict[str, Array]()
-        if clusters:
-            (found := Clusters.find(rows, fitted, prepared, names, resolution, seed)).report()
-            by_row |= found.columns(found.of_row)
-        if scores:
-            features = (
-                rows.points[rows.sample_of_row] if metric == "precomputed" else as_matrix(prepared)
-            )
-            by_row |= rows.scores(known) | {
-                "duplicate_of": duplicate_column(fitted, features, names)
-            }
-        colouring = drawing.colouring_of(drawing.with_scores(fitted, by_row), options.color)
-        kept = known, colouring, samples.name, corrector, found
-        model = Model(estimator, preparation, samples.schema, *kept)
+        made = _analyse(prepared, estimator, graph, scores, resolution, options.color, seed)
+        made._singled_out.report()
 
-        samples.spellings, by_row = fitted.spellings, blanks.scores_with_blanks(by_row, blank)
-        SingledOut(samples, by_row).report()
-        coordinates = blanks.with_blanks(placed, blank, placed)
-        title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
-        nearest = partial(links.among_fitted_rows, rows, blank)
-        made = Map(
-            model, samples, coordinates, title, by_row, options.color, False, verdict, nearest
-        )
         made._write(files)
     return made

@@ -1,4 +1,4 @@
-"""What the training rows' labels say of each row: its vote, and whether its own is suspect."""
+"""The training rows' labels: what a model keeps of them, and which spellings are one."""
 
 from collections import Counter
 from dataclasses import replace
@@ -6,33 +6,33 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ldfa._analysis.votes import Electorate
 from ldfa._io.readers import Samples
 from ldfa._io.readers.samples import folded, listed, warn
-from ldfa._neighbours.precomputed import nearest_precomputed
-from ldfa._neighbours.space import DistanceSpace, Space
-from ldfa._trust.votes import VOTERS, count_votes, vote
+from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._types import Array
 
-_SUSPECT_SHARE = 0.7  # of the votes, for a label other than the row's own
 _APART = 0.75  # of a spelling's rows, which must be voted their own for it to be a class
 
 
 class KnownLabels(NamedTuple):
-    """The training rows' labels, which vote on new rows. The fields are stored."""
+    """The training rows' labels, which vote on new rows. Renaming a field changes the format."""
 
     labels: list[str]
-    samples: list[int] | None  # which sample each row is; None on precomputed distances
+    samples: list[int] | None  # which sample each row is. A space of distances knows that itself.
+
+    def electorate(self, space: Any) -> Electorate:
+        samples = space.inverse if self.samples is None else np.array(self.samples)
+        return Electorate(space, np.array(self.labels, object), samples)
 
 
-def known_labels(space: Space, sample_of_row: Array, labels: Array | None) -> KnownLabels | None:
+def known_labels(labels: Array | None, graph: NeighbourGraph) -> KnownLabels | None:
     if labels is None or not any(labels):
         return None
-    return KnownLabels(
-        labels.tolist(), None if isinstance(space, DistanceSpace) else sample_of_row.tolist()
-    )
+    return KnownLabels(labels.tolist(), graph.sample_of_row.tolist())
 
 
-def with_one_spelling(samples: Samples, coordinates: Array) -> Samples:
+def with_one_spelling(samples: Samples, graph: NeighbourGraph) -> Samples:
     """Labels that differ only in letter case are one, unless their rows lie apart, as Aa and aa."""
     if (labels := samples.labels) is None:
         return samples
@@ -44,7 +44,8 @@ def with_one_spelling(samples: Samples, coordinates: Array) -> Samples:
     }
     if not variants:
         return samples
-    agreed = vote(coordinates, labels)[0] == labels
+    votes = Electorate(graph.space, labels, graph.sample_of_row).on_training_rows(graph)
+    agreed = votes.winners == labels
     variants = {text: v for text, v in variants.items() if agreed[labels == text].mean() < _APART}
     if variants:
         warn(f"Read labels as one: {listed([f'{a!r} and {b!r}' for a, b in variants.items()], 5)}.")
@@ -57,22 +58,3 @@ def spelt_as_known(samples: Samples, known: KnownLabels | None) -> Samples:
     names = {folded(name): name for name in dict.fromkeys(known.labels)}
     unknown = set(labels) - set(known.labels)
     return replace(samples, spellings={text: names.get(folded(text), text) for text in unknown})
-
-
-def votes_on(
-    space: Space, known: KnownLabels, values: Any, new_rows: Array | None, strange: Array
-) -> dict[str, Array]:
-    """On `new_rows`, or on each training row by the others. The `strange` rows get no vote."""
-    labels = np.array(known.labels, object)
-    if isinstance(space, DistanceSpace):
-        training = new_rows is None
-        count = min(len(labels) - training, round(3 * VOTERS / np.mean(labels != "")))
-        found = nearest_precomputed(values, count, training, space.unit)
-        votes, shares = count_votes(found, labels, space.typical)
-    else:
-        votes, shares = vote(space.samples[known.samples], labels, new_rows, space.typical)
-    return {"vote": np.where(strange, "", votes).astype(object), "vote_share": shares * ~strange}
-
-
-def suspects(own: Array, votes: dict[str, Array]) -> Array:
-    return (own != "") & (votes["vote"] != own) & (votes["vote_share"] >= _SUSPECT_SHARE)

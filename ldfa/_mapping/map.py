@@ -2,17 +2,16 @@
 
 import base64
 import html
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from io import BytesIO
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ldfa._findings.clusters import shared_neighbours
+from ldfa._analysis.gaps import shared_neighbours
 from ldfa._input.data import as_matrix
 from ldfa._io.files import PathLike
 from ldfa._io.maps import annotated, outputs, tables
@@ -21,11 +20,20 @@ from ldfa._io.maps.review import write_review
 from ldfa._io.maps.still import still_figure
 from ldfa._io.readers import ReadOptions, Samples, path_of
 from ldfa._io.readers.samples import warn
-from ldfa._mapping import blanks, drawing, judging, links
+from ldfa._layout.misleading import warn_of_far_rows
+from ldfa._mapping import blanks, drawing, scoring
 from ldfa._mapping.labels import spelt_as_known
 from ldfa._mapping.model import Model
-from ldfa._mapping.options import CLUSTER_COLUMNS, check_counts, check_review, log, read_input
-from ldfa._mapping.reporting import SingledOut, duplicate_column
+from ldfa._mapping.options import (
+    CLUSTER_COLUMNS,
+    Reading,
+    check_counts,
+    check_keywords,
+    check_review,
+    log,
+    read_input,
+)
+from ldfa._mapping.reporting import SingledOut
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
@@ -41,7 +49,7 @@ class Map:
         What the command writes: the columns that are not features, ``dim1``, ``dim2``, any scores.
     coordinates : ndarray of shape (n_rows, n_components)
     clusters : DataFrame or None
-        With `clusters`, each one's name, size, distinguishing features and most typical rows.
+        With `clusters`, each one's name, size, distinguishing features, typical rows and group.
     verdict : str
         Whether the groups and the detail can be trusted or, of new rows, whether they belong.
     estimator : FastLDFA, LDFA or RLGS
@@ -55,7 +63,8 @@ class Map:
     _color: str | None = None
     _is_new: bool = False  # whether these rows were placed on the map of others
     verdict: str = ""
-    _find_nearest: Callable[[], Neighbours] | None = None  # in the data, which `load` lacks
+    _nearest: Neighbours | None = None  # in the data, which `load` lacks
+    _outlying: Array | None = None
 
     @property
     def estimator(self) -> Any:
@@ -69,9 +78,9 @@ class Map:
     def clusters(self) -> pd.DataFrame | None:
         return pd.DataFrame(self._model.clusters.records) if self._model.clusters else None
 
-    @cached_property
-    def _nearest(self) -> Neighbours | None:
-        return self._find_nearest() if self._find_nearest else None
+    @property
+    def _singled_out(self) -> SingledOut:
+        return SingledOut(self._samples, self._scores, self._outlying)
 
     def transform(
         self,
@@ -81,9 +90,10 @@ class Map:
         output: PathLike | None = None,
         plot: PathLike | None = None,
         review: PathLike | None = None,
-        **reading: Any,
+        **reading: Unpack[Reading],
     ) -> "Map":
         """Place new rows on this map, as `ldfa transform` does, whose flags are the keywords."""
+        check_keywords(self.transform, reading)
         model, metric = self._model, getattr(self.estimator, "metric", None)
         options = ReadOptions(**reading, metric=metric, fitted=model.schema)
         if options.batch is not None and not model.corrector:
@@ -100,35 +110,37 @@ class Map:
                 warn("Matched the features by position, as they are not named on both sides.")
             made = self._with_new_rows(samples, scores, options.color)
             log.info(made.verdict)
-            SingledOut(samples, made._scores).report()
+            made._singled_out.report()
             made._write(files)
         return made
 
     def _with_new_rows(self, samples: Samples, scores: bool, color: str | None) -> "Map":
-        model, estimator, nearest = self._model, self.estimator, None
+        model, nearest, found = self._model, None, None
         blank = blanks.blank_rows(samples, model.schema)
         if blank.all():
-            placed = np.empty((0, estimator.n_components))
+            coordinates = np.empty((0, self.estimator.n_components))
             by_row = model.clusters.columns([]) if model.clusters else {}
-            by_row |= judging.empty_scores(bool(model.known), bool(samples.label)) if scores else {}
+            found = scoring.of_no_rows(bool(model.known), bool(samples.label)) if scores else None
             verdict = "Verdict: these rows hold nothing that the model knows."
         else:
             prepared, corrected = model.prepare(rows := samples.only(~blank))
-            placed, values = model.place(corrected), as_matrix(corrected)
-            by_row = model.clusters.assign(estimator, values) if model.clusters else {}
+            coordinates, matches = placed = model.place(corrected)
+            verdict = "Verdict: these rows are like the training rows, and belong on this map."
+            if warn_of_far_rows(model.space, matches):
+                verdict = "Verdict: some or all of these rows don't belong on this map."
+            by_row = model.clusters.assign(model.space, matches) if model.clusters else {}
             if scores:
-                by_row |= judging.scores_of_new_rows(
-                    estimator, values, placed, model.known, rows.labels
-                )
-                by_row["duplicate_of"] = duplicate_column(
-                    rows, as_matrix(prepared), samples.row_names[~blank]
-                )
-            verdict = judging.verdict_on_new_rows(estimator, values)
-            nearest = partial(links.to_training_rows, estimator, values, blank)
-        placed = blanks.with_blanks(placed, blank, estimator.embedding_)
+                names = samples.row_names[~blank]
+                found = scoring.of_new_rows(model, rows, names, placed, as_matrix(prepared))
+            nearest = blanks.links_with_blanks(
+                matches.found, model.first_rows, model.space.unit, blank
+            )
+        coordinates = blanks.with_blanks(coordinates, blank, self.estimator.embedding_)
         title = f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
-        by_row = blanks.scores_with_blanks(by_row, blank)
-        return Map(model, samples, placed, title, by_row, color, True, verdict, nearest)
+        by_row, outlying = scoring.with_blanks(by_row, found, blank)
+        return Map(
+            model, samples, coordinates, title, by_row, color, True, verdict, nearest, outlying
+        )
 
     def plot(self, color: str | None = None) -> Figure:
         """The first two dimensions, coloured by the label or by any column, score or gene."""
@@ -180,7 +192,7 @@ class Map:
             picture.nearest = self._nearest if files.plot.suffix.lower() == ".html" else None
             drawing.write_picture(picture, files.plot)
         if files.review and (folder := self._samples.image_folder):
-            write_review(SingledOut(self._samples, self._scores).sections(), folder, files.review)
+            write_review(self._singled_out.sections(), folder, files.review)
         if files.model:
             self.save(files.model)
 

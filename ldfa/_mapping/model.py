@@ -3,12 +3,13 @@
 import warnings
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from ldfa._findings.batches import BatchCorrector
+from ldfa._analysis.batches import BatchCorrector
+from ldfa._compute.threads import library_threads
 from ldfa._input.preparation import Preparation
 from ldfa._io.files import PathLike
 from ldfa._io.maps.picture import Colouring
@@ -18,10 +19,28 @@ from ldfa._io.readers.samples import Schema
 from ldfa._mapping import batching
 from ldfa._mapping.clustering import Clusters
 from ldfa._mapping.labels import KnownLabels
+from ldfa._neighbours.graph import NEIGHBOURS
+from ldfa._neighbours.space import Matches, Space, distinct_rows
 from ldfa._types import Array
 
 # Not passed on, as `transform` says itself how the features were matched.
 _NAMES_DIFFER = "X (has|does not have valid) feature names"
+
+
+class RowNames(NamedTuple):
+    """What each sample's first row is called. Renaming a field changes the model format."""
+
+    names: list[str]
+    digests: list[int] | None = None  # of their texts
+    sketches: str = ""  # of their images, in base 64
+
+
+_PARTS: dict[str, Any] = {"known": KnownLabels, "clusters": Clusters, "row_names": RowNames}
+
+
+class Placed(NamedTuple):
+    coordinates: Array
+    matches: Matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +55,28 @@ class Model:
     name: str = ""
     corrector: BatchCorrector | None = None
     clusters: Clusters | None = None
+    row_names: RowNames | None = None
+
+    @property
+    def space(self) -> Space:
+        return self.estimator._space
+
+    @property
+    def coordinates(self) -> Array:
+        """Of the samples."""
+        return self.estimator._coordinates
+
+    @property
+    def first_rows(self) -> Array:
+        """Each sample's first row in the estimator's `embedding_`."""
+        first, inverse = distinct_rows(np.r_[self.estimator.embedding_, self.coordinates])
+        return first[inverse[-len(self.coordinates) :]]
 
     def save(self, path: PathLike) -> None:
         steps = [*self.preparation.steps, *filter(None, [self.corrector])]
         pipeline = make_pipeline(*steps, self.estimator) if steps else self.estimator
-        extras: dict[str, Any] = {
-            "colouring": self.colouring,
-            "known": self.known and self.known._asdict(),
-        }
-        extras["clusters"] = self.clusters and self.clusters._asdict()
-        write_model(pipeline, path, asdict(self.schema) | extras)
+        extras = {name: (part := getattr(self, name)) and part._asdict() for name in _PARTS}
+        write_model(pipeline, path, asdict(self.schema) | extras | {"colouring": self.colouring})
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -57,11 +88,16 @@ class Model:
             columns = list(getattr(model, "feature_names_in_", []))
             missing = "impute" if preparation.imputes else ""
             stored = {"kind": "table", "columns": columns, "missing": missing}
-        known, colouring = stored.pop("known", None), stored.pop("colouring", None)
-        extras = known and KnownLabels(**known), colouring and Colouring(*colouring)
-        clusters = Clusters(**found) if (found := stored.pop("clusters", None)) else None
+        parts = {
+            name: kind(**fields)
+            for name, kind in _PARTS.items()
+            if (fields := stored.pop(name, None))
+        }
+        parts["colouring"] = (colouring := stored.pop("colouring", None)) and Colouring(*colouring)
         schema = Schema(**stored)
-        return cls(estimator, preparation, schema, *extras, Path(path).name, corrector, clusters)
+        return cls(
+            estimator, preparation, schema, name=Path(path).name, corrector=corrector, **parts
+        )
 
     def prepare(self, samples: Samples) -> tuple[Any, Any]:
         """New rows' features, and those with any batch effect taken out."""
@@ -74,7 +110,11 @@ class Model:
             self.corrector, samples, values, self.schema.batch or "batch"
         )
 
-    def place(self, values: Any) -> Array:
-        with warnings.catch_warnings():
+    def place(self, prepared: Any) -> Placed:
+        """One query finds the rows' nearest samples, for their places and for all said of them."""
+        with warnings.catch_warnings(), library_threads(n_jobs := self.estimator.n_jobs):
             warnings.filterwarnings("ignore", _NAMES_DIFFER)
-            return np.asarray(self.estimator.transform(values))
+            matches = self.space.search(
+                values := self.estimator._new_data(prepared), NEIGHBOURS, n_jobs
+            )
+            return Placed(self.estimator._place_matched(values, matches), matches)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from ldfa._findings.contrasts import distinguishing, effect_sizes, typical_rows
+from ldfa._analysis.contrasts import distinguishing, effect_sizes, typical_rows
 from ldfa._input.counts import CountNormaliser, are_counts
 from ldfa._input.data import as_matrix
 from ldfa._io.readers import Samples

@@ -1,8 +1,11 @@
 """Reading the input of `embed`, and choosing how to prepare it."""
 
 import logging
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from difflib import get_close_matches
+from inspect import signature
+from typing import Any, TypedDict
 
 from ldfa._input.counts import CountNormaliser, are_whole
 from ldfa._input.preparation import Choices, Preparation
@@ -10,8 +13,45 @@ from ldfa._io.readers import ReadOptions, Samples, read_samples
 
 SCORE_COLUMNS = ("faithfulness", "novelty", "vote", "vote_share", "suspect", "duplicate_of")
 CLUSTER_COLUMNS = ("cluster", "cluster_name")
+_OUR_NAMES = {"n_components": "dims", "random_state": "seed"}  # for those of an estimator
 
 log = logging.getLogger("ldfa")
+
+
+class Reading(TypedDict, total=False):
+    """The keywords on reading, which are the command's flags."""
+
+    label: Any  # a column's name or, for data in memory, the values themselves
+    batch: Any
+    id: str | Sequence[str]
+    use: str | Sequence[str]
+    hover: str | Sequence[str]
+    color: str | None
+    text: str | None
+    missing: str | None
+    fill_value: Any
+    keep_summaries: bool
+    decimal: str | None
+    header: bool | None
+    encoding: str | None
+    sheet: str | None
+    array: str | None
+    transpose: bool | None
+    graph: str | None
+    features: str | None
+    size: int | None
+    quiet: bool
+
+
+def check_keywords(function: Callable[..., Any], given: Collection[str]) -> None:
+    """Refuse a keyword that is neither the function's own nor on reading, and name the nearest."""
+    known = [*signature(function).parameters.keys() - {"self", "reading"}, *Reading.__annotations__]
+    for name in (name for name in given if name not in known):
+        nearest = get_close_matches(_OUR_NAMES.get(name, name), known, 1)
+        advice = (
+            f"Did you mean {nearest[0]!r}?" if nearest else f"It takes {', '.join(sorted(known))}."
+        )
+        raise TypeError(f"{function.__name__}() has no keyword {name!r}. {advice}")
 
 
 def read_input(

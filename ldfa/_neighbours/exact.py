@@ -21,6 +21,9 @@ class Neighbours(NamedTuple):
     def of(self, queries: Array | slice) -> "Neighbours":
         return Neighbours(self.indices[queries], self.squared_distances[queries])
 
+    def first(self, count: int) -> "Neighbours":
+        return Neighbours(self.indices[:, :count], self.squared_distances[:, :count])
+
     def renumbered(self, order: Array) -> "Neighbours":
         """Of points among themselves, once those are put in this `order`."""
         numbers = np.argsort(order).astype(np.int32)

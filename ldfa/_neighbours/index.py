@@ -104,6 +104,10 @@ class NeighbourIndex:
             self._spacings[new] = mean_distances(found.squared_distances)
         return self._spacings[indices]
 
+    def remember_spacings(self, spacings: Array) -> None:
+        """Those of all the points, which then need no search."""
+        self._spacings[:] = spacings
+
     @cached_property
     def _own_probes(self) -> list[Array]:
         """The points' nearest cells, kept only from making the cells to the first search."""

@@ -6,7 +6,7 @@ Equal rows are kept once. A *sample* is one of the distinct rows.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -51,6 +51,7 @@ class Matches(NamedTuple):
     rows: Array  # as projected; they have no columns if only distances were given
     found: Neighbours
     distances: Array  # squared, to the few nearest, on all the features
+    given: Any = None  # their distances to all the samples, if those were given
 
 
 class _Spaced:
@@ -81,6 +82,7 @@ class FeatureSpace(_Spaced):
     projection: Projection
     index: NeighbourIndex
     cosine: bool = False  # whether rows are first scaled to length one
+    metric: ClassVar = "euclidean"  # between the samples
 
     @classmethod
     def build(
@@ -98,6 +100,46 @@ class FeatureSpace(_Spaced):
     def samples(self) -> Array:
         return self.index.points
 
+    @property
+    def unit(self) -> float:
+        return self.projection.scale
+
+    @property
+    def n_axes(self) -> int:
+        """How many principal axes the rows are taken onto, if any."""
+        return 0 if self.projection.axes is None else len(self.projection.axes)
+
+    def approximate_if_large(self, seed: int, n_jobs: int | None) -> Self:
+        return replace(self, index=self.index.approximate_if_large(seed, n_jobs))
+
+    def columns(self, values: Any) -> Any:
+        """The features of some rows, as they are compared."""
+        return unit_rows(values) if self.cosine else values
+
+    def part_of(self, samples: Array, chosen: Array) -> Array:
+        return samples[chosen]
+
+    def own_neighbours(self, samples: Array, count: int) -> Neighbours:
+        return Neighbours(*(table[:, 1:] for table in self.index.query_own(count, -1)))
+
+    def own_matches(self, samples: Array, found: Neighbours) -> Matches:
+        distances = self.index.full_distances(samples, self.index.residuals, found)
+        self.index.remember_spacings(mean_distances(distances))
+        return Matches(samples, found, distances)
+
+    def nearest_among(self, matches: Matches, chosen: Array, count: int) -> Neighbours:
+        index = NeighbourIndex.build(self.samples[chosen]).approximate_if_large(0, -1)
+        found = index.query(matches.rows, min(count, len(chosen)), -1)
+        return found._replace(indices=chosen[found.indices])
+
+    def pair_distances(self, training: Any, pairs: Array) -> Array:
+        """Between these pairs of training rows, on all their features."""
+        apart = np.empty(len(pairs))
+        for part in chunks(len(pairs), SAMPLED_ROWS):
+            one, other = (self.columns(training[ends]).astype(float) for ends in pairs[part].T)
+            apart[part] = row_norms((one - other) / self.unit)
+        return apart
+
     def spacing_of(self, indices: Array) -> Array:
         return self.index.spacing_of(indices)
 
@@ -113,8 +155,7 @@ class FeatureSpace(_Spaced):
         return np.sort(isolation(*found, self.spacing_of, self.typical))
 
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
-        values = unit_rows(values) if self.cosine else values
-        rows, residuals = self.projection.with_residuals(values, n_jobs)
+        rows, residuals = self.projection.with_residuals(self.columns(values), n_jobs)
         found = self.index.query(rows, min(count, len(self.samples)), n_jobs)
         if self.cosine or self.projection.axes is not None:
             self._recognise_samples(rows, residuals, found)
@@ -136,8 +177,7 @@ class FeatureSpace(_Spaced):
             residuals[same[close]] = theirs[close]
 
     def sample_of_each_row(self, training: Any) -> Array:
-        rows = self.projection.apply(unit_rows(training) if self.cosine else training, -1)
-        return distinct_rows(rows)[1]
+        return distinct_rows(self.projection.apply(self.columns(training), -1))[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,6 +192,8 @@ class DistanceSpace(_Spaced):
     usual_isolation: Array
     digests: Array | None = None  # of the training rows, by which they are known again
     zeros_are_gaps: bool = False
+    metric: ClassVar = "precomputed"
+    n_axes: ClassVar = 0
 
     @classmethod
     def build(
@@ -174,6 +216,28 @@ class DistanceSpace(_Spaced):
         kept = typical, spacings, np.sort(usual[:SAMPLED_ROWS]), precomputed.row_digests(values)
         return cls(first, inverse, unit, *kept, zeros_are_gaps), distances, found
 
+    def columns(self, values: Any) -> Array:
+        """Distances have no features."""
+        return np.empty((values.shape[0], 0))
+
+    def part_of(self, distances: Any, chosen: Array) -> Any:
+        return distances[chosen][:, chosen]
+
+    def own_neighbours(self, distances: Any, count: int) -> Neighbours:
+        return precomputed.nearest_precomputed(distances, count, own=True, unit=self.unit)
+
+    def own_matches(self, distances: Any, found: Neighbours) -> Matches:
+        return Matches(self.columns(distances), found, found.squared_distances, distances)
+
+    def nearest_among(self, matches: Matches, chosen: Array, count: int) -> Neighbours:
+        count = min(count, len(chosen))
+        found = precomputed.nearest_precomputed(matches.given[:, chosen], count, False, self.unit)
+        return found._replace(indices=chosen[found.indices])
+
+    def pair_distances(self, training: Any, pairs: Array) -> Array:
+        """Nothing lies beyond the distances that the graph has, so this adds none."""
+        return np.zeros(len(pairs))
+
     def spacing_of(self, indices: Array) -> Array:
         return self.spacings[indices]
 
@@ -191,10 +255,7 @@ class DistanceSpace(_Spaced):
             for table, first in zip(found, (own[lacking], 0), strict=True):
                 table[lacking] = np.roll(table[lacking], 1, axis=1)
                 table[lacking, 0] = first
-        return Matches(np.empty((values.shape[0], 0)), found, found.squared_distances)
-
-    def sample_of_each_row(self, training: Any) -> Array:
-        return self.inverse
+        return self.own_matches(distances, found)
 
 
 Space: TypeAlias = FeatureSpace | DistanceSpace

@@ -61,7 +61,7 @@ class Sitting:
             "wall_seconds": round(time.time() - self._process.create_time()),
             "core_seconds": round(_processor_seconds(self._process)),
         }
-        sittings = [*self._earlier, self._facts | own]
+        sittings: list[dict[str, Any]] = [*self._earlier, self._facts | own]
         totals = {key: sum(sitting[key] for sitting in sittings) for key in own}
         record = {key: self._facts[key] for key in ("commit", "cores")} | totals
         write_json(record | {"finished": finished, "sittings": sittings}, self._path)

@@ -49,7 +49,7 @@ def test_the_tutorial(tmp_path):
 
 
 def test_a_spreadsheet():
-    made = how_to("A spreadsheet", "openpyxl", "igraph")["made"]
+    made = how_to("A spreadsheet", "openpyxl")["made"]
     assert_python_gave_the_same(made, table := pd.read_excel("map.xlsx"))
     assert list(table["id"]) == list(range(178))
     assert accuracy(table, "grower") > 0.9
@@ -57,14 +57,14 @@ def test_a_spreadsheet():
 
 
 def test_text():
-    made = how_to("Text", "igraph")["made"]
+    made = how_to("Text")["made"]
     assert_python_gave_the_same(made, pd.read_csv("map.csv"))
     assert accuracy(made.table, "topic") > 0.8
     assert any("matrix" in name for name in made.clusters["cluster_name"])
 
 
 def test_single_cells():
-    names = how_to("Single cells", "anndata", "igraph", "harmonypy")
+    names = how_to("Single cells", "anndata", "harmonypy")
     mapped, later = names["anndata"].read_h5ad("mapped.h5ad"), pd.read_csv("map.csv")
     np.testing.assert_array_equal(names["atlas"].table[DIMS], mapped.obsm["X_ldfa"])
     np.testing.assert_allclose(names["later"].table[DIMS], later[DIMS])

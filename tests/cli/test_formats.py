@@ -107,7 +107,6 @@ def test_a_damaged_file_is_named(ldfa_says, name):
         ("openpyxl", "-o out.xlsx"),
         ("pyarrow", "-o out.parquet"),
         ("anndata", "-o out.h5ad"),
-        ("igraph", "-o out.csv --clusters"),
         ("harmonypy", "-o out.csv --batch id"),
     ],
 )

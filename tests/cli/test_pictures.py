@@ -107,7 +107,6 @@ def test_a_written_map_is_coloured_by_a_feature_of_its_input(table, ldfa_says, d
 
 
 def test_the_names_of_clusters_are_drawn(table, ldfa_says, drawn):
-    pytest.importorskip("igraph")
     ldfa_says("embed in.csv -o out.csv --clusters --plot map.png")
     ldfa_says("plot out.csv -o map.png")
     for figure in drawn:

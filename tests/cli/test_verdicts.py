@@ -1,4 +1,4 @@
-"""The verdict, the warning about noise, and the columns of --scores."""
+"""The verdict, and the columns of --scores."""
 
 import tarfile
 import warnings
@@ -9,33 +9,34 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
-from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import roc_auc_score
 
 import ldfa
+from ldfa._analysis.partition import Partition
+from ldfa._analysis.verdict import Verdict
 from ldfa._io.pretrained import Network
-from ldfa._trust.assessment import Judge
-from ldfa._trust.verdict import Verdict
-
-SHUFFLED = "each column shuffled"
+from ldfa._neighbours.graph import NeighbourGraph
 
 
-@pytest.mark.parametrize("shape", [(60, 8), (300, 40), (1200, 10)])
-def test_noise_draws_the_warning(ldfa_says, shape):
-    np.save("in.npy", np.random.default_rng(1).exponential(size=shape))
-    said = ldfa_says("embed in.npy -o out.csv")
-    assert "Verdict: the map may show only noise" in said
-    assert SHUFFLED in said
-
-
-def test_structure_draws_none_and_the_verdict_is_that_of_assess(ldfa_says, digits):
-    # Shuffled, two tight clusters are easier to map than they were.
-    blobs = make_blobs(300, 30, centers=2, random_state=0)[0]
-    for values in load_iris().data, blobs, digits[0]:
-        np.save("in.npy", values)
-        assert SHUFFLED not in (said := ldfa_says("embed in.npy -o out.csv"))
+def test_the_verdict_gives_the_scores_of_assess(ldfa_says):
+    np.save("in.npy", values := np.random.default_rng(0).normal(size=(100, 4)))
+    said = ldfa_says("embed in.npy -o out.csv --no-standardize")
     scores = ldfa.assess(values, pd.read_csv("out.csv"))
-    assert f"It keeps {scores.neighbors_kept:.0%} of" in said
+    assert f"It keeps {scores.neighbors_kept:.0%} of each row's 10 nearest neighbours;" in said
+    assert f"trustworthiness {scores.trustworthiness:.2f}" in said
+
+
+def test_wide_rows_are_judged_where_the_fit_saw_them_and_the_verdict_says_so():
+    rng = np.random.default_rng(0)
+    rows = 6 * rng.normal(size=(8, 400))[np.arange(400) % 8] + rng.normal(size=(400, 400))
+    assert "neighbours in the data's 50 principal components" in ldfa.embed(rows).verdict
+
+
+def test_one_far_row_among_thousands_draws_both_the_warning_and_the_verdict():
+    rows = np.random.default_rng(0).normal(size=(8000, 5))
+    rows[1001] += 300
+    with pytest.warns(ldfa.NoveltyWarning, match="1 of 7,000 rows"):
+        assert "don't belong" in ldfa.embed(rows[:1000]).transform(rows[1000:]).verdict
 
 
 @pytest.mark.parametrize("method", ["fast", "ldfa", "rlgs"])
@@ -106,9 +107,9 @@ NOISE = np.random.default_rng(0).normal(size=(450, 30))
 @pytest.mark.parametrize(
     ("values", "said"),
     [
-        (np.repeat(NOISE[:50], 9, axis=0), "may show only noise"),
-        (NOISE + 9 * np.eye(30)[CLASSES], "the 3 groups on the map are real"),
-        (NOISE + 9 * np.eye(30)[CLASSES] * (np.arange(30) < 2), "groups on the map are real"),
+        (np.repeat(NOISE[:50], 9, axis=0), "the data is one group"),
+        (NOISE + 9 * np.eye(30)[CLASSES], "3 groups are apart in the data, of 150 rows each"),
+        (NOISE + 9 * np.eye(30)[CLASSES] * (np.arange(30) < 2), "3 groups are apart"),
     ],
 )
 def test_the_verdict_tells_groups_from_the_detail_within_them(values, said):
@@ -118,12 +119,14 @@ def test_the_verdict_tells_groups_from_the_detail_within_them(values, said):
     assert "detail can be read" not in verdict
 
 
-@pytest.mark.parametrize("gap", [0, 0.4])
-def test_a_sheet_that_is_drawn_in_two_pieces_is_torn_and_has_no_groups(gap):
-    model = ldfa.RLGS().fit(sheet := np.random.default_rng(0).random((600, 2)))
-    model._coordinates = sheet + gap * (sheet[:, :1] > 0.5) * [1, 0]
-    verdict = Verdict.of(model, sheet, Judge(sheet, model._coordinates), "euclidean")
-    assert (verdict.is_torn, verdict.n_real, verdict.detail_is_readable) == (gap > 0, 1, True)
+@pytest.mark.parametrize(("gap", "islands"), [(0, []), (0.01, []), (0.4, ["right"])])
+def test_a_visible_gap_that_the_data_lacks_is_pointed_out(gap, islands):
+    sheet = np.random.default_rng(0).random((600, 2))
+    drawn = sheet + gap * (sheet[:, :1] > 0.7) * [1, 0]
+    graph = NeighbourGraph.of_rows(sheet)
+    verdict = Verdict.of(graph, drawn, Partition(graph, 0), None, 0)
+    assert (verdict.false_islands, verdict.detail_is_readable) == (islands, True)
+    assert ("the gap around the island at the right" in verdict.in_words("")) == bool(islands)
 
 
 @pytest.mark.parametrize("size", [1, 2, 4])

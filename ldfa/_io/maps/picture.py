@@ -27,7 +27,7 @@ class Colouring(NamedTuple):
     def by_content(cls, name: str, cells: Sequence[str]) -> "Colouring":
         """Numbers get a colour bar, unless they are a few whole ones."""
         cells = [cell.strip() for cell in cells]
-        present = {cell for cell in cells if not numbers.is_missing(cell)}
+        present = {cell for cell in set(cells) if not numbers.is_missing(cell)}
         numeric = bool(present) and all(map(numbers.is_number, present))
         few = len(present) <= _MOST_NUMBERED_CLASSES
         whole = numeric and few and all(numbers.to_float(cell) % 1 == 0 for cell in present)
@@ -55,7 +55,7 @@ class Layer:
 
     @cached_property
     def numbers(self) -> Array:
-        present = set(filter(numbers.is_number, self.classes))
+        present = set(filter(numbers.is_number, set(self.classes)))
         mark = max(numbers.possible_marks(present), default=None)
         by_text = {text: numbers.to_float(text, mark) for text in present}
         return np.array([by_text.get(text, np.nan) for text in self.classes])

@@ -16,6 +16,9 @@ _SAMPLED_TEXTS = 2000
 
 
 def as_text(cells: pd.Series) -> Array:
+    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
+        distinct, codes = np.unique(cells.to_numpy(), return_inverse=True)
+        return np.where(pd.isna(distinct), "", distinct.astype(str).astype(object))[codes]
     return np.where(cells.isna(), "", np.array(list(map(str, cells.array)), object))
 
 

@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,19 +55,16 @@ def holds_images(folder: Path) -> bool:
     return any(name.suffix.lower() in _SUFFIXES for name in _visible_files(folder))
 
 
-def _open(folder: Path, name: Path) -> Image.Image:
-    return images.decode_grey((folder / name).read_bytes(), str(folder / name))
+def _size_of(path: Path) -> tuple[int, int]:
+    return images.decode_grey(path.read_bytes(), str(path)).size
 
 
-def _choose_size(folder: Path, names: list[Path], features: str) -> tuple[int, int]:
+def _choose_size(paths: list[Path], features: str) -> tuple[int, int]:
     """The images' own size, if they share one and it is small."""
-    size = _open(folder, names[0]).size
-    suits = size[0] * size[1] <= _MOST_NATIVE_PIXELS and (
-        features != "hog" or min(size) >= _LEAST_HOG_SIDE
-    )
-    return (
-        size if suits and all(_open(folder, name).size == size for name in names) else _COMMON_SIZE
-    )
+    size = _size_of(paths[0])
+    large_enough = features != "hog" or min(size) >= _LEAST_HOG_SIDE
+    suits = size[0] * size[1] <= _MOST_NATIVE_PIXELS and large_enough
+    return size if suits and all(_size_of(path) == size for path in paths) else _COMMON_SIZE
 
 
 def _describe(image: Image.Image, features: str, size: tuple[int, int] | None) -> Any:
@@ -74,50 +73,65 @@ def _describe(image: Image.Image, features: str, size: tuple[int, int] | None) -
     return images.hog(image, size) if features == "hog" else images.resized(image, size).ravel()
 
 
-def _gather(rows: Iterable[Array], count: int, folder: Path, quiet: bool) -> Array:
-    with progress_bar(count, None if quiet else "Reading images") as bar:
-        for place, row in enumerate(rows):
+def _gather(
+    paths: list[Path],
+    decode: Callable[[bytes, str], Image.Image],
+    describe: Callable[[Iterable[Image.Image]], Iterable[Array]],
+    quiet: bool,
+) -> Samples:
+    """Each image's features and its sketch, from one decoding."""
+    sketches = []
+
+    def decoded() -> Iterator[Image.Image]:
+        for path in paths:
+            sketches.append(images.sketch(image := decode(path.read_bytes(), str(path))))
+            yield image
+
+    with progress_bar(len(paths), None if quiet else "Reading images") as bar:
+        for place, row in enumerate(describe(decoded())):
             if place == 0:
-                what = f"The features of the images in {folder}"
-                check_memory(16 * count * len(row), what, "Use a smaller --size.")
-                values = np.empty((count, len(row)), np.float32)
+                what = f"The features of {len(paths):,} images"
+                check_memory(16 * len(paths) * len(row), what, "Use a smaller --size.")
+                values = np.empty((len(paths), len(row)), np.float32)
             values[place] = row
             bar.update()
-    return values
+    return Samples(values, Schema("images"), sketches=np.array(sketches))
 
 
-def _by_descriptor(folder: Path, names: list[Path], options: ReadOptions) -> Samples:
+def _by_descriptor(paths: list[Path], options: ReadOptions) -> Samples:
     size: Any
     if fitted := options.fitted:
         features, size = str(fitted.features), fitted.size and tuple(fitted.size)
     else:
         features, size = options.features or "pixels", options.size and (options.size,) * 2
-        size = size or (None if features == "lbp" else _choose_size(folder, names, features))
+        size = size or (None if features == "lbp" else _choose_size(paths, features))
     if features == "hog" and min(size) < _LEAST_HOG_SIDE:
         raise ValueError(f"HOG needs a --size of at least {_LEAST_HOG_SIDE}.")
-    rows = (_describe(_open(folder, name), features, size) for name in names)
-    values = _gather(rows, len(names), folder, options.quiet)
+    describe = partial(map, partial(_describe, features=features, size=size))
+    samples = _gather(paths, images.decode_grey, describe, options.quiet)
     at = f"{size[0]} x {size[1]}" if size else "their own sizes"
-    notes = [
-        f"Read {len(names):,} images in grey, as {features} at {at}: {values.shape[1]:,} features."
+    count = samples.values.shape[1]
+    samples.notes = [
+        f"Read {len(paths):,} images in grey, as {features} at {at}: {count:,} features."
     ]
-    if not (fitted or options.features) and _open(folder, names[0]).size != size:
-        notes.append("If these are photographs, --features pretrained maps them far better.")
-    return Samples(values, Schema("images", features=features, size=size), notes=notes)
+    if not (fitted or options.features) and _size_of(paths[0]) != size:
+        samples.notes.append(
+            "If these are photographs, --features pretrained maps them far better."
+        )
+    return replace(samples, schema=Schema("images", features=features, size=size))
 
 
-def _in_colour(folder: Path, names: list[Path]) -> Iterator[Image.Image]:
-    return (images.decode_colour((folder / n).read_bytes(), str(folder / n)) for n in names)
-
-
-def _by_network(folder: Path, names: list[Path], options: ReadOptions, features: str) -> Samples:
+def _by_network(paths: list[Path], options: ReadOptions, features: str) -> Samples:
     if options.size:
         raise ValueError("A pretrained network has its own image size: leave out --size.")
     network = Network(name := network_name(features))
     signature = network.signature(options.fitted.signature if options.fitted else None)
-    values = _gather(network.describe(_in_colour(folder, names)), len(names), folder, options.quiet)
-    notes = [f"Read {len(names):,} images in colour, through {name}: {values.shape[1]:,} features."]
-    return Samples(values, Schema("images", features=name, signature=signature), notes=notes)
+    samples = _gather(paths, images.decode_colour, network.describe, options.quiet)
+    count = samples.values.shape[1]
+    samples.notes.append(
+        f"Read {len(paths):,} images in colour, through {name}: {count:,} features."
+    )
+    return replace(samples, schema=Schema("images", features=name, signature=signature))
 
 
 def read_images(folder: Path, options: ReadOptions) -> Samples:
@@ -134,10 +148,11 @@ def read_images(folder: Path, options: ReadOptions) -> Samples:
     features = options.features or fitted or "pixels"
     if fitted and features != fitted and {features, fitted} & set(_DESCRIPTORS):
         raise ValueError(f"The model was fitted on {fitted}, not on {features}.")
+    paths = [folder / name for name in names]
     if features in _DESCRIPTORS:
-        samples = _by_descriptor(folder, names, options)
+        samples = _by_descriptor(paths, options)
     else:
-        samples = _by_network(folder, names, options, features)
+        samples = _by_network(paths, options, features)
     if strays := [str(name) for name in files if name.suffix.lower() not in _SUFFIXES]:
         warn(f"Skipped files that are not images: {listed(strays, 5)}.")
     samples.carried, samples.label = carried, "label" if "label" in carried else None

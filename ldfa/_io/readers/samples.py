@@ -128,6 +128,7 @@ class Samples:
     source: Any = None  # the DataFrame or AnnData that was read, whose types an output keeps
     name: str = ""  # of the file or folder, if it came from one
     image_folder: Path | None = None
+    sketches: Array | None = None  # of the images, by which copies are known
     ids: Sequence[str] = ()  # which of `carried` name the rows
     hovered: Sequence[str] = ()  # which others a page may hold
     lines: Array | None = None  # where the rows stand in a file that has lines
@@ -154,6 +155,7 @@ class Samples:
             carried={name: np.asarray(cells, object)[kept] for name, cells in self.carried.items()},
             colour=self.colour and (self.colour[0], np.asarray(self.colour[1], object)[kept]),
             lines=None if self.lines is None else self.lines[kept],
+            sketches=None if self.sketches is None else self.sketches[kept],
             source=None if self.source is None else self.source[kept].copy(),
         )
 
@@ -161,9 +163,11 @@ class Samples:
     def labels(self) -> Array | None:
         if self.label is None:
             return None
-        texts = (text.strip() for text in self.carried[self.label])
+        codes, cells = pd.factorize(np.asarray(self.carried[self.label], object))
+        texts = map(str.strip, cells)
         # As objects, since one long label would otherwise set the width of all.
-        return np.array(["" if t in NO_LABEL else self.spellings.get(t, t) for t in texts], object)
+        names = ["" if text in NO_LABEL else self.spellings.get(text, text) for text in texts]
+        return np.array(names, object)[codes]
 
     def labelled_rows(self, how_to_label: str) -> tuple[Array, Array]:
         """The rows whose class has at least two, and their labels."""

@@ -110,7 +110,7 @@ def _weighted_sums(
                     scale_and_add_product(sums[kind, across], keep, own, weights[kind])
 
 
-def _forces(rows: Array, points: Array, probabilities: Array) -> tuple[Array, Array, Array, Array]:
+def _forces(rows: Array, points: Array, probabilities: Array) -> tuple[Array, ...]:
     """For each row: its pull, its push, the sum of its pulls' weights, and that of the kernel."""
     own = _map_in_blocks(rows)
     others = own if rows is points else _map_in_blocks(points)

@@ -73,7 +73,7 @@ def assign_batches(cells: Iterable[Cell], together: Collection[str]) -> dict[tup
 
 def share_out_seeds(batch: str, cell: Cell, seeds: Sequence[int], alone: bool) -> dict[int, str]:
     """The job for each of a cell's seeds. Short runs share one, as imports would outlast them."""
-    count, jobs = 1 if alone or is_long(cell) else _SEEDS_A_JOB, {}
+    count, jobs = 1 if alone or is_long(cell) else _SEEDS_A_JOB, dict[int, str]()
     for own in (seeds[start : start + count] for start in range(0, len(seeds), count)):
         span = f"{own[0]}-{own[-1]}" if len(own) > 1 else own[0]
         jobs |= dict.fromkeys(own, f"{batch}/{span}")

@@ -62,9 +62,7 @@ class PublishedTable:
             seed,
             row["all_parameters"],
             Data(scores[0]["source"], self.provenance["data"][dataset], row["features"]),
-            Maker(
-                *(maker[key] for key in ("code", "packages", "commit", "processor")), reused=True
-            ),
+            Maker(maker["code"], maker["packages"], maker["commit"], maker["processor"], True),
             seconds=maker["seconds"][maker["seeds"].index(seed)] or 0.0,
             scores={
                 score["metric"]: {n: float(score[n]) for n in _SCORE if score.get(n, "") != ""}

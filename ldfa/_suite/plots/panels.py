@@ -1,12 +1,11 @@
 """The kinds of panel. Each draws the rows of one study, data set and metric."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
+from matplotlib import cbook, colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
@@ -27,7 +26,7 @@ _AXIS_NAMES = {
     "sigma_scale": "Sigma, over its automatic value",
 }
 _CHANCE: Any = {"color": "0.35", "linestyle": ":", "linewidth": 1, "label": "chance"}
-_BOX_LOOK: Any = {"linecolor": "0.25", "linewidth": 0.7, "showfliers": False, "native_scale": True}
+_BOX_LINE = {"color": "0.25", "linewidth": 0.7}
 
 
 def _metric_name(rows: pd.DataFrame) -> str:
@@ -39,20 +38,21 @@ def _boxes(
 ) -> None:
     """Tukey's boxes at numbered places, with the repeats on top. Each value has a colour."""
     x, y = (np.asarray(part) for part in ((places, values) if upright else (values, places)))
-    shades, earlier = dict(zip(places, map(to_hex, colours), strict=True)), len(axes.patches)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "vert: bool")  # seaborn 0.13 passes it to Matplotlib
-        sns.boxplot(
-            x=x,
-            y=y,
-            orient="x" if upright else "y",
-            width=width,
-            legend=False,
-            ax=axes,
-            **_BOX_LOOK,
-        )
-    for place, box in zip(sorted(shades), axes.patches[earlier:], strict=True):
-        box.set_facecolor(shades[place])  # with `hue`, drawing takes three times as long
+    shades, scores = dict(zip(places, map(to_hex, colours), strict=True)), np.asarray(values)
+    drawn = axes.bxp(
+        cbook.boxplot_stats([scores[np.asarray(places) == place] for place in shades]),
+        list(shades),
+        widths=width,
+        patch_artist=True,
+        showfliers=False,
+        manage_ticks=False,
+        orientation="vertical" if upright else "horizontal",
+        whiskerprops=_BOX_LINE,
+        capprops=_BOX_LINE,
+        medianprops=_BOX_LINE,
+    )
+    for box, shade in zip(drawn["boxes"], shades.values(), strict=True):
+        box.set(facecolor=shade, edgecolor=_BOX_LINE["color"], linewidth=_BOX_LINE["linewidth"])
     size = 6 if len(values) > 3 * len(set(places)) else 20
     axes.scatter(
         x,
@@ -114,7 +114,7 @@ def sweep(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     series = list(rows.groupby(SWEPT + others[0] if others else "method", sort=False))
     width = 0.8 / len(series)
     for number, (name, own) in enumerate(series):
-        colour = sns.color_palette("viridis_r", len(series))[number]
+        colour = colormaps["viridis_r"]((number + 1) / (len(series) + 1))
         label = f"{_AXIS_NAMES.get(others[0], others[0])}: {name}" if others else name
         if not others:
             colour, label = own["colour"].iloc[0], method_labels(rows)[name]
@@ -122,7 +122,6 @@ def sweep(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
         _boxes(axes, own["value"], at, width, [colour] * len(own), upright=True)
         if len(series) > 1:
             axes.fill([], [], facecolor=colour, edgecolor="0.25", linewidth=0.7, label=label)
-    _sweep_axis(axes, rows, across)  # seaborn has moved the limits
 
 
 def lines(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:

@@ -165,7 +165,7 @@ def judge(
     claims: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], set_ups: Mapping[str, SetUp]
 ) -> Judgement:
     """Every claim's conclusion in the main set-up, and in each other one that bears on it."""
-    claim_rows, set_up_rows, comparisons = [], [], []
+    claim_rows, set_up_rows, comparisons = [], list[dict[str, Any]](), []
     for name, claim in claims.items():
         found = {
             title: _compared(name, claim, tables, set_up)

@@ -43,8 +43,8 @@ def test_a_graph_gives_the_neighbour_scores_alone(data):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_sampling_estimates_the_exact_scores(data, monkeypatch, form):
     exact = assess(*data)
-    monkeypatch.setattr("ldfa._trust.assessment.EXACT_SCORES_LIMIT", 400)
-    monkeypatch.setattr("ldfa._trust.assessment.SAMPLED_ROWS", 250)
+    monkeypatch.setattr("ldfa._analysis.assessment.EXACT_SCORES_LIMIT", 400)
+    monkeypatch.setattr("ldfa._analysis.assessment.SAMPLED_ROWS", 250)
     sampled = assess(form(data[0]), data[1])
     for name in "neighbors_kept", "trustworthiness", "global_order":
         assert 0 < abs(getattr(sampled, name) - getattr(exact, name)) < 0.03

@@ -10,8 +10,6 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 import ldfa
 
-pytest.importorskip("igraph")
-
 KINDS = np.repeat([0, 1, 2], [150, 100, 70])
 NAMES = ["high age", "low spend", "high visits, high returns"]
 
@@ -53,13 +51,71 @@ def test_clusters_that_touch_are_kept():
     )
 
 
-@pytest.mark.parametrize("shape", [(40, 3), (1500, 2), (600, 30)])
-def test_noise_is_one_group_unless_more_are_asked_for(shape, caplog):
+@pytest.mark.parametrize(
+    ("kind", "shape"),
+    [
+        ("normal", (40, 3)),
+        ("normal", (1500, 2)),
+        ("exponential", (600, 10)),
+        ("lognormal", (500, 80)),
+        ("poisson", (800, 3)),
+    ],
+)
+def test_noise_is_one_cluster_unless_more_are_asked_for(kind, shape, caplog):
     caplog.set_level("INFO", "ldfa")
-    noise = np.random.default_rng(0).normal(size=shape)
-    assert set(ldfa.embed(noise, clusters=True).table["cluster_name"]) == {"all rows"}
+    noise = getattr(np.random.default_rng(0), kind)(size=shape)
+    made = ldfa.embed(noise, clusters=True)
+    assert set(made.table["cluster_name"]) == {"all rows"}
     assert "Clusters: none" in caplog.text
-    assert len(ldfa.embed(noise, resolution=1.5).clusters) > 2
+    assert "one group" in made.verdict
+    cut = ldfa.embed(noise, resolution=1.5)
+    assert len(cut.clusters) > 2
+    assert set(cut.clusters["group"]) == {0}
+    assert f"Its {len(cut.clusters)} clusters are only cuts in a continuum." in cut.verdict
+
+
+def test_the_number_of_clusters_has_no_cliff_at_the_usual_resolution():
+    cloud = np.random.default_rng(0).normal(size=(1000, 5))
+    counts = [len(ldfa.embed(cloud, resolution=r).clusters) for r in (0.3, 0.301, 0.6, 2)]
+    assert counts[0] == counts[1] <= counts[2] < counts[3]
+
+
+@pytest.mark.parametrize(("count", "size"), [(10, 10), (20, 8), (50, 20)])
+def test_groups_smaller_than_a_neighbourhood_are_found(count, size):
+    rng, kinds = np.random.default_rng(0), np.arange(count * size) % count
+    rows = 5 * rng.normal(size=(count, 20))[kinds] + rng.normal(size=(len(kinds), 20))
+    made = ldfa.embed(rows, clusters=True)
+    assert adjusted_mutual_info_score(kinds, made.table["cluster"]) == pytest.approx(1)
+    assert sorted(made.clusters["group"]) == list(range(count))
+    assert f"{count} groups are apart in the data, of {size} rows each." in made.verdict
+
+
+def test_a_rare_group_beside_a_large_cloud_is_apart():
+    rows = np.random.default_rng(0).normal(size=(1525, 10))
+    rows[1500:] += 5
+    assert "2 groups are apart in the data, of 1,500 and 25 rows." in ldfa.embed(rows).verdict
+
+
+def test_the_clusters_along_a_sheet_share_a_group_and_the_verdict_names_them(swiss_roll):
+    rows = np.r_[swiss_roll[0], np.random.default_rng(0).normal(60, 1, (60, 3))]
+    made, plain = (ldfa.embed(rows, standardize=False, clusters=asked) for asked in (True, False))
+    groups = made.clusters["group"].to_numpy()
+    assert list(groups[made.table["cluster"]]) == [0] * 1000 + [1] * 60
+    cuts = ", ".join(map(str, np.flatnonzero(groups == 0)))
+    assert f"only cuts in a continuum: {cuts}." in made.verdict
+    assert made.verdict.split(". ")[0] == plain.verdict.split(". ")[0]
+
+
+def test_the_steps_of_a_count_make_no_cluster():
+    rng, kinds = np.random.default_rng(0), np.arange(900) % 3
+    rows = np.c_[rng.normal(size=(900, 2)) + 8 * np.eye(3, 2)[kinds], 2 * rng.poisson(1, 900)]
+    found = ldfa.embed(rows, clusters=True, standardize=False).table["cluster"]
+    assert adjusted_mutual_info_score(kinds, found) > 0.95
+
+
+def test_one_seed_gives_one_partition(digits):
+    first, second = (ldfa.embed(digits[0], resolution=1).table["cluster"] for _ in range(2))
+    assert list(first) == list(second)
 
 
 def test_distances_alone_are_clustered(customers):
@@ -67,7 +123,8 @@ def test_distances_alone_are_clustered(customers):
     made = ldfa.embed(distances, metric="precomputed", clusters=True, scores=True)
     assert list(made.table["cluster"]) == list(KINDS)
     new = made.transform(distances[[0, 200, 300, 0]], scores=True).table
-    assert (list(new["cluster"]), list(new["duplicate_of"])) == ([0, 1, 2, 0], ["", "", "", "1"])
+    assert list(new["cluster"]) == [0, 1, 2, 0]
+    assert list(new["duplicate_of"]) == [f"training row {row}" for row in (1, 201, 301, 1)]
 
 
 def test_texts_are_named_by_their_words_and_an_empty_one_has_no_cluster():

@@ -24,6 +24,38 @@ def test_exact_and_near_copies_name_the_earliest_row(width, caplog):
     assert "r50 (novelty" in caplog.text
 
 
+@pytest.mark.parametrize("size", [3, 8])
+def test_the_rows_of_a_rare_class_are_no_copies(size):
+    rows = np.random.default_rng(0).normal(size=(500 + size, 30))
+    rows[500:] += 5
+    assert set(ldfa.embed(rows, scores=True).table["duplicate_of"]) == {""}
+
+
+def test_the_photographs_of_one_person_are_seldom_copies(real_draw):
+    faces = real_draw("faces.OLIVETTI", 1000, per_class=5, train=4).values
+    assert (ldfa.embed(faces, scores=True).table["duplicate_of"] != "").sum() <= 2
+
+
+def test_a_new_row_names_the_training_row_that_it_repeats(tmp_path):
+    values = np.random.default_rng(0).normal(size=(400, 20))
+    values[300], values[301], values[303] = values[4], values[9] + 1e-4, values[302]
+    rows = pd.DataFrame(values).add_prefix("x").assign(id=[f"r{n}" for n in range(400)])
+    ldfa.embed(rows[:300], id="id", save=tmp_path / "m")
+    new = ldfa.Map.load(tmp_path / "m").transform(rows[300:], id="id", scores=True)
+    assert list(new.table["duplicate_of"]) == ["training r4", "training r9", "", "r302", *[""] * 96]
+
+
+def test_a_text_is_no_copy_of_its_denial():
+    rng, words = np.random.default_rng(0), [f"word{n}" for n in range(60)]
+    texts = [" ".join(rng.choice(words, 8)) for _ in range(100)]
+    praise, denial = (f"I would {word}recommend word1 word2 to a friend" for word in ("", "not "))
+    made = ldfa.embed(pd.DataFrame({"post": [*texts, praise, denial]}), text="post", scores=True)
+    assert set(made.table["duplicate_of"]) == {""}
+    made = ldfa.embed(pd.DataFrame({"post": [*texts, praise]}), text="post")
+    new = made.transform(pd.DataFrame({"post": [denial, praise]}), scores=True)
+    assert list(new.table["duplicate_of"]) == ["", "training row 101"]
+
+
 def test_texts_that_differ_only_in_rare_words_are_no_copies():
     rng, words = np.random.default_rng(0), [f"word{n}" for n in range(60)]
     texts = [" ".join(rng.choice(words, 8)) for _ in range(100)]
@@ -50,6 +82,12 @@ def test_edited_copies_of_pictures_are_found_and_shown(tmp_path):
     sheet = (tmp_path / "sheet.html").read_text()
     assert "<b>62&lt;.jpg</b><br>of 2&lt;.jpg" in sheet
     assert sheet.count("<img") >= 8
+
+    (later := tmp_path / "later").mkdir()
+    for number in range(60, 64):
+        (folder / f"{number}<.jpg").rename(later / f"{number}.jpg")
+    new = ldfa.embed(folder).transform(later, scores=True).table
+    assert list(new["duplicate_of"]) == [f"training {number}<.jpg" for number in range(4)]
 
 
 def test_a_review_is_refused_for_a_table(tmp_path):

@@ -5,16 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
+from scipy.spatial import KDTree
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import check_array
 
-from ldfa._compute.threads import chunks, library_threads
+from ldfa._analysis.distances import Features, Precomputed, probable_neighbours
+from ldfa._compute.threads import chunks, library_threads, thread_count
 from ldfa._input import parameters as checks
 from ldfa._input.data import METRICS, checked_data, unit_rows
 from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._neighbours.index import random_ranks
 from ldfa._neighbours.precomputed import check_distances
-from ldfa._trust.distances import Features, Precomputed, probable_neighbours
 from ldfa._types import Array, Seed
 
 EXACT_SCORES_LIMIT = 5000  # rows, up to which every one is compared with every other
@@ -154,7 +155,8 @@ def _region_radii(queries: Array, points: Array, count: int, n_jobs: int | None)
     region = min(max(2 * count, round(2 * size**0.5)), (size - 1) // 2) + 2
     landmarks = points[random_ranks(size)[:EXACT_SCORES_LIMIT]]
     share = min(max(1, round(region * len(landmarks) / size)), size)
-    return nearest(queries, landmarks, share, n_jobs).squared_distances[:, -1]
+    furthest = KDTree(landmarks).query(queries, [share], workers=thread_count(n_jobs))[1][:, 0]
+    return np.square(queries - landmarks[furthest]).sum(axis=1)
 
 
 def placed_faithfully(placed: Array, coordinates: Array, found: Neighbours) -> Array:

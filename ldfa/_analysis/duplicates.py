@@ -1,0 +1,105 @@
+"""Rows that repeat an earlier one, exactly or nearly."""
+
+from difflib import SequenceMatcher
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+import regex
+from scipy import sparse
+from scipy.sparse import csgraph
+from sklearn.preprocessing import normalize
+
+from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._neighbours.space import Matches
+from ldfa._types import Array
+
+_MOST_RATIO = 0.3  # of the distance between rows that are no copies
+_BY_CHANCE = 0.02  # pairs in the whole data that may be this close without being copies
+_SKETCH_RATIO = 0.5  # An edit moves a picture further than noise moves a row.
+_SAME_WORDS = 0.97  # A word more or less can reverse a short text.
+_COMPARED_WORDS = 500
+
+
+def _telling_ratio(squared_distances: Array) -> float:
+    """In few dimensions, unrelated rows often lie very close by chance."""
+    known = squared_distances[np.isfinite(squared_distances[:, -1]), 1:]
+    if known.shape[1] < 2 or not len(known):
+        return 0.0
+    # The dimension is after Levina and Bickel (2004), but without the nearest, which may be a copy.
+    logs, count = np.log(known[:, -1:] / known[:, :-1].clip(1e-300)) / 2, known.shape[1]
+    in_one_dimension = count - np.sum(1 / np.arange(1, count + 1))
+    dimension = in_one_dimension / max(np.median(logs.sum(axis=1)), 1e-9)
+    return min(_MOST_RATIO, (_BY_CHANCE / 2 / len(squared_distances)) ** (1 / dimension))
+
+
+def _surrounding_spacing(graph: NeighbourGraph, squared_distances: Array) -> Array:
+    """How far apart rows lie around each sample: its further neighbours, from their second nearest.
+
+    A rare class is far from all else, but its rows are no closer to one another than others are.
+    """
+    second = np.sqrt(np.nan_to_num(squared_distances[:, 1], posinf=0))
+    around = np.median(second[graph.found.indices[:, graph.found.indices.shape[1] // 2 :]], axis=1)
+    # Among many copies of one row, the neighbours are copies too.
+    return np.maximum(around, np.median(second) / 4)
+
+
+def close_pairs(graph: NeighbourGraph, values: Any, ratio: float | None = None) -> Array:
+    """Pairs of rows that are equal, or far nearer than the rows around them are to one another."""
+    (indices, squared), first = graph.found, graph.first_rows
+    equal = np.c_[np.arange(len(graph.sample_of_row)), first[graph.sample_of_row]]
+    if indices.shape[1] < 3:
+        return equal
+    ratio = ratio or _telling_ratio(squared)
+    spacing = _surrounding_spacing(graph, squared)
+    ones, places = np.nonzero(
+        squared < (ratio * np.minimum(spacing[:, None], spacing[indices])) ** 2
+    )
+    pairs = np.c_[first[ones], first[indices[ones, places]]]
+    # Rows that meet on the principal axes may differ off them.
+    apart = graph.space.pair_distances(values, pairs)
+    close = apart < ratio * _surrounding_spacing(graph, graph.matches.distances)[ones]
+    return np.r_[equal, pairs[close]]
+
+
+def repeated_samples(matches: Matches, typical: float) -> Array:
+    """For each new row, the sample that it repeats, or -1."""
+    indices, squared = matches.found
+    second = squared[:, :2][:, -1]
+    usual = np.minimum(squared[:, -1], min(np.median(second), typical**2))
+    close = squared[:, 0] <= _telling_ratio(squared) ** 2 * usual
+    return np.where(close, indices[:, 0], -1)
+
+
+def same_pictures(sketches: Array) -> Array:
+    """Pairs of sketches that show one picture. Flat ones have no pattern to compare."""
+    patterns = normalize(sketches.astype(np.float32))
+    pairs = close_pairs(NeighbourGraph.of_rows(patterns), patterns, _SKETCH_RATIO)
+    return pairs[sketches[pairs[:, 0]].any(axis=1)]
+
+
+def _words(text: str) -> list[str]:
+    return regex.findall(r"\w+", text.casefold())
+
+
+def text_digest(text: str) -> int:
+    """A number that two texts share if they have the same words, and that does not reveal them."""
+    return crc32(" ".join(_words(text)).encode(errors="replace"))
+
+
+def with_like_texts(pairs: Array, texts: Array) -> Array:
+    """Those pairs whose texts are alike too. Words that the features lack may tell them apart."""
+
+    def alike(one: str, other: str) -> bool:
+        first, second = (_words(text)[:_COMPARED_WORDS] for text in (one, other))
+        return one == other or SequenceMatcher(None, first, second, False).ratio() >= _SAME_WORDS
+
+    return pairs[np.array([alike(texts[one], texts[other]) for one, other in pairs], bool)]
+
+
+def originals(pairs: Array, n_rows: int) -> Array:
+    """For each row, the earliest that `pairs` join it to, or -1 if that is itself."""
+    links = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), (n_rows, n_rows))
+    groups = csgraph.connected_components(links, directed=False)[1]
+    earliest = np.unique(groups, return_index=True)[1][groups]
+    return np.where(earliest == np.arange(n_rows), -1, earliest)

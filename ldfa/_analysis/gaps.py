@@ -1,0 +1,91 @@
+"""The test for a gap between sets of rows: few links cross it, for the links in their middles."""
+
+import numpy as np
+from scipy import sparse
+
+from ldfa._compute.threads import chunks
+from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.neighbourhoods import neighbour_matrix
+from ldfa._types import Array
+
+LINKS = 15  # of each sample, at most
+_LEAST_LINKS = 6
+_JUMP = 4.5  # times the usual step from one neighbour to the next
+_BY_CHANCE = 10 * LINKS  # A cut through a curve breaks so many, and chance may spare most.
+_SPARED_BY_CHANCE = 0.95
+
+
+def within_reach(found: Neighbours) -> Array:
+    """Which neighbours come before any jump in distance, so that a small group keeps to itself.
+
+    Where rows lie evenly, rank times the step in log distance is about the same at every rank.
+    """
+    known = np.isfinite(found.squared_distances)
+    if known.shape[1] <= _LEAST_LINKS + 1:
+        return known
+    logs = np.log(np.where(known, found.squared_distances, 0) + 1e-30, dtype=np.float32)
+    ranks = np.arange(1, logs.shape[1], dtype=np.float32)
+    own = ranks * np.diff(logs, axis=1).clip(0)
+    # All the rows of a small group have its jump at one rank, so the nearest pool their steps.
+    steps = own + sum(own[others] for others in found.indices.T[: _LEAST_LINKS - 1])
+    usual = (steps.sum(axis=1) - steps.max(axis=1)) / (len(ranks) - 1)
+    known[:, 1:] &= ((steps > _JUMP * usual[:, None]) & (ranks >= _LEAST_LINKS)).cumsum(axis=1) == 0
+    return known
+
+
+def shared_neighbours(found: Neighbours) -> sparse.csr_array:
+    """Symmetric links to each sample's nearest, weighted by the share of those that both have."""
+    kept, indices = within_reach(found)[:, :LINKS], found.indices[:, :LINKS]
+    own = np.arange(len(indices))[:, None]
+    circles = np.hstack([own, np.where(kept, indices, -1 - own)]).astype(np.int32)
+    shares = np.empty(kept.shape, np.float32)
+    for part in chunks(len(circles), 1024):
+        theirs = circles[indices[part]]
+        shared = sum(theirs == member[:, None, None] for member in circles[part].T)
+        shares[part] = np.sum(shared, axis=2)
+    graph = neighbour_matrix(indices, shares * kept / np.float32(circles.shape[1]))
+    graph.eliminate_zeros()
+    return sparse.csr_array(graph.maximum(graph.T))
+
+
+def firm_links(shares: sparse.csr_array) -> sparse.csr_array:
+    """Of mean weight one. Those of a stray row, which shares few neighbours, count for little."""
+    return shares.power(3) / np.mean(shares.data**3)
+
+
+def _links_across_the_middle(links: sparse.csr_array, points: Array, members: Array) -> float:
+    centred = points[members] - points[members].mean(axis=0)
+    along = centred @ centred[np.square(centred).sum(axis=1).argmax()]
+    for _ in range(8):  # Power iteration turns it towards the longest axis.
+        along = centred @ (along / (np.linalg.norm(along) or 1) @ centred)
+    inner = sparse.coo_array(links[members][:, members])
+    starts, ends = along[inner.row], along[inner.col]
+    # Of three cuts the middle one counts, as one may fall in a gap or on a knot.
+    cuts = np.quantile(along, [0.35, 0.5, 0.65])
+    return float(np.median([inner.data[(starts <= cut) & (ends > cut)].sum() for cut in cuts]))
+
+
+def joined(pieces: Array, links: sparse.csr_array, points: Array, share: float) -> Array:
+    """The `pieces` of the graph, joined until every two have a gap between them.
+
+    In a gap there are at most `share` of the links that a cut through either side's middle would
+    break. That holds in a cloud or along a curve, whatever its dimension or its tails.
+    """
+    members = sparse.csr_array((np.ones(len(pieces)), (np.arange(len(pieces)), pieces)))
+    between = sparse.triu(members.T @ links @ members, 1, "coo")
+    merged, middles = np.arange(members.shape[1]), np.zeros(members.shape[1])
+    for piece in np.union1d(between.row, between.col):
+        middles[piece] = _links_across_the_middle(links, points, np.flatnonzero(pieces == piece))
+    while between.nnz:
+        expected = np.minimum(middles[between.row], middles[between.col])
+        expected = expected - np.minimum(_BY_CHANCE, _SPARED_BY_CHANCE * expected)
+        if (shares := between.data / expected.clip(1e-3)).max() <= share:
+            break
+        kept, lost = between.row[shares.argmax()], between.col[shares.argmax()]
+        merged[merged == lost] = kept
+        whole = _links_across_the_middle(links, points, np.flatnonzero(merged[pieces] == kept))
+        middles[kept] = max(middles[kept], middles[lost], whole)
+        ends = np.sort(merged[[between.row, between.col]], axis=0)
+        between = sparse.coo_array((between.data, tuple(ends)), between.shape)
+        between = sparse.triu(between.tocsr(), 1, "coo")
+    return np.unique(merged, return_inverse=True)[1][pieces]

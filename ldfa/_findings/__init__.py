@@ -1,1 +1,0 @@
-"""What a map is made for: clusters with names, batches that mix, and rows that repeat."""

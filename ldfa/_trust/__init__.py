@@ -1,1 +1,0 @@
-"""How far to trust a map, and the labels on it."""
