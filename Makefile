@@ -7,10 +7,11 @@ INSTALLED := .venv/installed
 SMOKE := $(BIN)/python -m ldfa._suite.progress --configfile config/quick.yaml
 # Threads that spin while they wait would starve the other worker.
 PYTEST := env OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup
+LIBRARY_TESTS := --quiet --numprocesses 2 --dist loadgroup --ignore tests/suite --ignore tests/browser -k "not umap"
 # pip would compile these too, and all on one core. A package's templates may fail to, harmlessly.
 SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)/|/mypyc?/
 
-.PHONY: kernels pytest smoke install quick test test-fast test-minimum lint publish publish-run publish-verify lock clean
+.PHONY: kernels pytest smoke install quick test test-fast test-minimum test-latest lint publish publish-run publish-verify lock clean
 
 quick: $(INSTALLED)
 	@$(SMOKE)
@@ -60,7 +61,13 @@ test-minimum:
 	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > build/minimum/pins.txt
 	build/minimum/bin/pip install --quiet -r build/minimum/pins.txt hypothesis pytest pytest-xdist $$(grep ^torch== requirements.lock)
 	build/minimum/bin/pip install --quiet --no-deps -e .
-	NUMBA_CACHE_DIR="$(CURDIR)"/build/minimum/kernels build/minimum/bin/pytest --quiet --numprocesses 2 --dist loadgroup --ignore tests/suite -k "not umap"
+	NUMBA_CACHE_DIR="$(CURDIR)"/build/minimum/kernels build/minimum/bin/pytest $(LIBRARY_TESTS)
+
+# The same, with all the library's extras at the newest versions that pip resolves.
+test-latest:
+	$(PYTHON) -m venv --clear build/latest
+	build/latest/bin/pip install --quiet -e ".[batches,cells,tables]" hypothesis pytest pytest-xdist transformers $$(grep ^torch== requirements.lock)
+	NUMBA_CACHE_DIR="$(CURDIR)"/build/latest/kernels build/latest/bin/pytest $(LIBRARY_TESTS)
 
 publish: $(INSTALLED)
 	$(if $(TARGET),,$(error Name one figure, as in `make publish TARGET=fig13`))

@@ -5,6 +5,7 @@ from typing import Any
 
 _EXTRAS = {
     "anndata": "cells",
+    "h5py": "cells",
     "harmonypy": "batches",
     "openpyxl": "tables",
     "pyarrow": "tables",

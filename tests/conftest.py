@@ -7,6 +7,7 @@ from hypothesis import settings
 from sklearn.datasets import load_digits, make_swiss_roll
 
 from ldfa import LDFA, RLGS, FastLDFA
+from ldfa._cli.main import main
 from ldfa._suite.data.downloads import obtain
 from ldfa._suite.data.draws import make_draw
 from ldfa._suite.sources import find_source
@@ -61,6 +62,19 @@ def noisy_blobs():
     """Three faint clusters in 128 dimensions, where many rows are nobody's neighbour."""
     rng = np.random.default_rng(0)
     return 0.35 * rng.normal(size=(3, 128))[np.arange(600) % 3] + rng.normal(size=(600, 128))
+
+
+@pytest.fixture
+def ldfa_says(capsys):
+    """Runs a command line, checks its exit status, and returns its messages."""
+
+    def run(line, status=0):
+        capsys.readouterr()
+        code, said = main(line.split()), capsys.readouterr().err
+        assert code == status, said
+        return said
+
+    return run
 
 
 def pytest_collection_modifyitems(items):

@@ -11,8 +11,7 @@ from ldfa._types import Array
 LINKS = 15  # of each sample, at most
 _LEAST_LINKS = 6
 _JUMP = 4.5  # times the usual step from one neighbour to the next
-_BY_CHANCE = 10 * LINKS  # A cut through a curve breaks so many, and chance may spare most.
-_SPARED_BY_CHANCE = 0.95
+_BY_CHANCE, _MOST_SPARED = 40 * LINKS, 0.95
 
 
 def within_reach(found: Neighbours) -> Array:
@@ -48,9 +47,14 @@ def shared_neighbours(found: Neighbours) -> sparse.csr_array:
     return sparse.csr_array(graph.maximum(graph.T))
 
 
-def firm_links(shares: sparse.csr_array) -> sparse.csr_array:
-    """Of mean weight one. Those of a stray row, which shares few neighbours, count for little."""
-    return shares.power(3) / np.mean(shares.data**3)
+def firm_links(shares: sparse.csr_array) -> tuple[sparse.csr_array, float]:
+    """Links of mean weight one, and how many of those that a cut should break chance may spare.
+
+    The links of a stray row, which shares few neighbours, count for little. Neighbours share most
+    along a curve, and there a chance gap between two rows cuts it right through.
+    """
+    mean = float(np.mean(shares.data**3))
+    return shares.power(3) / mean, _BY_CHANCE * mean
 
 
 def _links_across_the_middle(links: sparse.csr_array, points: Array, members: Array) -> float:
@@ -65,11 +69,14 @@ def _links_across_the_middle(links: sparse.csr_array, points: Array, members: Ar
     return float(np.median([inner.data[(starts <= cut) & (ends > cut)].sum() for cut in cuts]))
 
 
-def joined(pieces: Array, links: sparse.csr_array, points: Array, share: float) -> Array:
+def joined(
+    pieces: Array, links: sparse.csr_array, points: Array, share: float, spared: float
+) -> Array:
     """The `pieces` of the graph, joined until every two have a gap between them.
 
     In a gap there are at most `share` of the links that a cut through either side's middle would
-    break. That holds in a cloud or along a curve, whatever its dimension or its tails.
+    break, less those `spared`. That holds in a cloud or along a curve, whatever its dimension or
+    its tails.
     """
     members = sparse.csr_array((np.ones(len(pieces)), (np.arange(len(pieces)), pieces)))
     between = sparse.triu(members.T @ links @ members, 1, "coo")
@@ -78,7 +85,7 @@ def joined(pieces: Array, links: sparse.csr_array, points: Array, share: float) 
         middles[piece] = _links_across_the_middle(links, points, np.flatnonzero(pieces == piece))
     while between.nnz:
         expected = np.minimum(middles[between.row], middles[between.col])
-        expected = expected - np.minimum(_BY_CHANCE, _SPARED_BY_CHANCE * expected)
+        expected = expected - np.minimum(spared, _MOST_SPARED * expected)
         if (shares := between.data / expected.clip(1e-3)).max() <= share:
             break
         kept, lost = between.row[shares.argmax()], between.col[shares.argmax()]

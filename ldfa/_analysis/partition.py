@@ -90,18 +90,17 @@ class Partition:
         self._graph, self._seed = graph, seed
         even = _without_steps(graph, seed)
         self._points, self._weights = even.points, shared_neighbours(even.found)
-        self._links = firm_links(self._weights)
+        self._links, self._spared = firm_links(self._weights)
         self._pieces = _leiden(self._weights, RESOLUTION, seed)
 
     @cached_property
     def groups(self) -> Array:
         """Each sample's. They are the same whatever clusters are asked for."""
-        return self._numbered(joined(self._pieces, self._links, self._points, _GAP))
+        return self._numbered(joined(self._pieces, self._links, self._points, _GAP, self._spared))
 
-    def bodies(self, pieces: Array | None = None) -> Array:
-        """The parts of the groups that have not even a dip in density within them."""
-        pieces = self._pieces if pieces is None else pieces
-        return joined(pieces, _within(self._links, self.groups), self._points, _DIP)
+    def bodies(self, pieces: Array, spared: float = 0) -> Array:
+        """The `pieces`, joined within a group wherever not even a dip in density parts them."""
+        return joined(pieces, _within(self._links, self.groups), self._points, _DIP, spared)
 
     def clusters(self, values: Any, resolution: float = RESOLUTION) -> Array:
         """Each sample's, which lies within its group. `values` are the rows that were fitted.
@@ -120,7 +119,7 @@ class Partition:
                 noise[members] = _is_noise(self._points[some], columns, self._seed)
         if not noise.any():
             return self._numbered(pieces)
-        bodies = self.bodies(pieces)
+        bodies = self.bodies(pieces, self._spared)
         if resolution > RESOLUTION:
             bodies = _leiden(_within(self._weights, bodies), resolution - RESOLUTION, self._seed)
         return self._numbered(np.where(noise, -1 - bodies, pieces))

@@ -38,19 +38,26 @@ def _detail(graph: NeighbourGraph, coordinates: Array, groups: Array) -> float:
     return float(np.average(scores, weights=sizes)) if scores else np.nan
 
 
-def false_islands(coordinates: Array, bodies: Array) -> list[str]:
-    """Where the picture sets part of a body off from the rest of it, by a gap that can be seen."""
-    some = random_ranks(len(bodies))[: 2 * SAMPLED_ROWS]
-    plane = coordinates[some, :2] - coordinates[some, :2].min(axis=0)
+def _false_islands(coordinates: Array, partition: Partition) -> list[str]:
+    """Where the picture sets rows off by a visible gap, and the data has not even a dip."""
+    plane = coordinates[:, :2] - coordinates[:, :2].min(axis=0)
     if plane.shape[1] < 2 or len(plane) < 2 * NEIGHBOURS:
         return []
     plane /= plane.max(axis=0) + 1e-300
+    some = plane[random_ranks(len(plane))[: 2 * SAMPLED_ROWS]]
     # Among few rows, the eye takes a wider space between them for chance.
-    gap = max(_VISIBLE, 2 * np.median(KDTree(plane).query(plane, [NEIGHBOURS // 2])[0]))
-    islands = hierarchy.fcluster(hierarchy.linkage(plane, "single"), gap, "distance")
-    rows = pd.DataFrame(plane, columns=["x", "y"]).assign(body=bodies[some], island=islands)
+    gap = max(_VISIBLE, 2 * np.median(KDTree(some).query(some, [NEIGHBOURS // 2])[0]))
+    islands = hierarchy.fcluster(hierarchy.linkage(some, "single"), gap, "distance")
+    seen = np.bincount(islands)[islands] >= max(NEIGHBOURS, _VISIBLE * len(some))
+    if len(set(islands[seen])) < 2:
+        return []
+    islands = islands[seen][KDTree(some[seen]).query(plane)[1]]
+    pieces = np.unique(islands * len(plane) + partition.groups, return_inverse=True)[1]
+    rows = pd.DataFrame(plane, columns=["x", "y"]).assign(
+        body=partition.bodies(pieces), island=islands
+    )
     parts = rows.groupby(["body", "island"]).agg(n=("x", "size"), x=("x", "mean"), y=("y", "mean"))
-    parts = parts[parts["n"] >= max(NEIGHBOURS, _VISIBLE * len(some))]
+    parts = parts[parts["n"] >= _VISIBLE * len(plane)]
     parts = parts.sort_values("n", ascending=False, kind="stable").reset_index()
     lesser = parts[parts.duplicated("body") & ~parts.duplicated("island")]
     thirds = (3 * lesser[["x", "y"]].to_numpy()).astype(int).clip(max=2)
@@ -93,7 +100,7 @@ class Verdict:
             judge.count,
             np.bincount(groups[graph.sample_of_row]).tolist(),
             [sorted(own.tolist()) for own in by_group if len(own) > 1],
-            false_islands(coordinates, partition.bodies()),
+            _false_islands(coordinates, partition),
             _detail(graph, coordinates, groups) if judge.data.complete else np.nan,
         )
 
@@ -103,7 +110,7 @@ class Verdict:
 
     def _on_groups(self) -> str:
         if (count := len(self.sizes)) == 1:
-            return "the data is one group, with no gap in it."
+            return "the data is one group, with no clear gap in it."
         sizes = [f"{size:,}" for size in self.sizes]
         told = _in_words(sizes) if count <= _MOST_LISTED else f"{sizes[-1]} to {sizes[0]}"
         told = f"{sizes[0]} rows each" if sizes[0] == sizes[-1] else f"{told} rows"

@@ -25,18 +25,14 @@ def _say_written(flags: Namespace) -> None:
 
 
 def embed(flags: Namespace) -> None:
-    from ldfa._io.maps.outputs import refuse_overwriting
-
-    refuse_overwriting([flags.output, flags.plot, flags.review], [flags.init])
     ldfa.embed(flags.input, **keywords(flags), out_of_sample=flags.save is not None)
     _say_written(flags)
 
 
 def transform(flags: Namespace) -> None:
-    from ldfa._io.maps.outputs import check_table_name, refuse_overwriting
+    from ldfa._io.maps.outputs import check_table_name
 
     check_table_name(flags.output)
-    refuse_overwriting([flags.output, flags.plot, flags.review], [flags.model])
     ldfa.Map.load(flags.model).transform(flags.input, **keywords(flags, "model"))
     _say_written(flags)
 
@@ -45,8 +41,8 @@ def plot(flags: Namespace) -> None:
     from ldfa._io.readers import ReadOptions
     from ldfa._mapping.drawing import draw_written_map
 
-    options = ReadOptions(**keywords(flags, "output", "images", "data"))
-    draw_written_map(flags.input, flags.output, options, flags.images, flags.data)
+    options = ReadOptions(**keywords(flags, "output", "images", "data", "color"))
+    draw_written_map(flags.input, flags.output, options, flags.color, flags.images, flags.data)
     _say_written(flags)
 
 

@@ -11,17 +11,39 @@ from ldfa._cli import commands
 from ldfa._cli.messages import plain_messages, say
 
 _INPUT_HELP = (
-    "a table (CSV, TSV, workbook, Parquet), .h5ad, a 10x folder, .npy, .npz, .mat, "
-    "or a folder of images"
+    "a table (CSV, TSV, workbook, Parquet), .h5ad, a 10x folder or .h5, .npy, .npz, .mat, "
+    "or a folder of images or of .txt files"
 )
 _PLOT_HELP = "draw the first two dimensions: .png, .pdf, .svg, or .html to search and select"
-_COLOUR_HELP = "colour the plot by a class or a number, without changing the fit"
-_HOVER_HELP = "another column for an HTML map to hold (repeatable)"
+_COLOUR_HELP = "colour the plot by a column, score or gene (repeatable, for panels)"
+_HOVER_HELP = "another column for an HTML map to hold, or all (repeatable)"
 _REPEATABLE: dict[str, Any] = {"metavar": "COLUMN", "action": "append", "default": []}
-_EITHER_WAY = argparse.BooleanOptionalAction  # with neither flag, the data or the model decides
+
+
+class _Once(argparse.Action):
+    """Keeps a flag's value. A second one is refused, since argparse would drop the first."""
+
+    given: Any = None
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: Any = None) -> None:
+        if self.given not in (None, value):
+            parser.error(f"{self.option_strings[0]} takes one value, and was given two")
+        setattr(namespace, self.dest, value)
+        self.given = value
+
+
+class _EitherWay(_Once, argparse.BooleanOptionalAction):
+    """With neither of its two flags, the data or the model decides."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, flag: Any = None) -> None:
+        super().__call__(parser, namespace, not flag.startswith("--no-"))
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         say(f"ldfa: error: {message} (see {self.prog} --help)")
         raise SystemExit(2)
@@ -54,19 +76,32 @@ def _add_input(command: argparse.ArgumentParser, fitting: bool) -> None:
     command.add_argument("input", metavar="INPUT", type=Path, help=_INPUT_HELP)
     add = _add_reading(command)
     add("--id", **_REPEATABLE, help="copy this column to the output, and don't use it (repeatable)")
-    add("--transpose", action=_EITHER_WAY, help="the samples are columns, or an array's last axis")
+    add("--transpose", action=_EitherWay, help="the samples are columns, or an array's last axis")
     add("--keep-summaries", action="store_true", help="rows that look like totals are samples")
     add(
         "--fill-value",
         **_REPEATABLE | {"metavar": "N"},
         help="a number that means missing, or none (default: -999 and its like, if far out)",
     )
-    add("--missing", choices=["drop", "impute"], help="drop rows with gaps, or fill in medians")
+    add(
+        "--missing",
+        choices=["impute", "drop", "refuse"],
+        help="what to do with gaps (default: impute, from similar rows)",
+    )
     if not fitting:
         add("--features", metavar="FOLDER", help="the model's pretrained network, if it has moved")
         return
-    add("--use", **_REPEATABLE, help="a feature, such as categories or true and false (repeatable)")
+    add(
+        "--use",
+        **_REPEATABLE,
+        help="one more feature, or all for every column of categories (repeatable)",
+    )
     add("--text", metavar="COLUMN", help="map this column of free text")
+    add(
+        "--stop-words",
+        **_REPEATABLE | {"metavar": "WORDS"},
+        help="more words to ignore: a,b,c or a .txt file",
+    )
     add(
         "--features",
         metavar="KIND",
@@ -78,16 +113,14 @@ def _add_input(command: argparse.ArgumentParser, fitting: bool) -> None:
     add = command.add_argument_group("fitting").add_argument
     add(
         "--standardize",
-        action=_EITHER_WAY,
+        action=_EitherWay,
         help="scale the columns alike (default: if units differ)",
     )
-    add(
-        "--tame-tails", action=_EITHER_WAY, help="draw in long tails (default: where there are any)"
-    )
+    add("--tame-tails", action=_EitherWay, help="draw in long tails (default: where there are any)")
     add("--scale-flags", action="store_true", help="standardise columns of two values too")
     add(
         "--counts",
-        action=_EITHER_WAY,
+        action=_EitherWay,
         help="normalise and log counts (default: raw ones in cell files)",
     )
     add(
@@ -114,9 +147,9 @@ def _add_outputs(command: argparse.ArgumentParser) -> None:
     add(
         "--review", metavar="SHEET.html", type=Path, help="score images, and show the doubtful ones"
     )
-    add("--batch", metavar="COLUMN", help="remove the differences between these batches")
+    add("--batch", **_REPEATABLE, help="remove the differences between these batches (repeatable)")
     add("--plot", metavar="MAP.png", type=Path, help=_PLOT_HELP)
-    add("--color", metavar="COLUMN", help=_COLOUR_HELP)
+    add("--color", **_REPEATABLE, help=_COLOUR_HELP)
     add("--hover", **_REPEATABLE, help=_HOVER_HELP)
 
 
@@ -161,7 +194,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = plot.add_argument
     add("input", metavar="MAP", type=Path, help="a table with dim1 and dim2, or an .h5ad file")
     add("-o", "--output", metavar="MAP.png", type=Path, required=True, help=_PLOT_HELP)
-    add("--color", metavar="COLUMN", help=_COLOUR_HELP)
+    add("--color", **_REPEATABLE, help=_COLOUR_HELP)
     add("--hover", **_REPEATABLE, help=_HOVER_HELP)
     add("--images", metavar="FOLDER", type=Path, help="the map's images, for an HTML map to show")
     add("--data", metavar="INPUT", type=Path, help="the map's input, to colour by a feature of it")
@@ -189,6 +222,8 @@ def _describe(error: Exception, source: Path) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     message = str(error) or type(error).__name__
+    if isinstance(error, MemoryError) and " GB, " not in message:
+        return f"{source}: the memory ran out. Fit on a sample of the rows, or allow more memory."
     too_large = isinstance(error, MemoryError) and str(source) not in message
     return f"{source}: {message}" if too_large else message
 

@@ -28,8 +28,15 @@ def _room_in_cgroups() -> Iterator[int]:
                 yield int((folder / limit).read_text()) - int(usage[used])
 
 
+def _room_in_address_space() -> Iterator[int]:
+    """What `ulimit -v` still allows, on the systems that enforce it."""
+    if hasattr(process := psutil.Process(), "rlimit"):
+        limit = process.rlimit(psutil.RLIMIT_AS)[0]
+        yield from [limit - process.memory_info().vms] * (limit != psutil.RLIM_INFINITY)
+
+
 def available_memory() -> int:
-    return min([psutil.virtual_memory().available, *_room_in_cgroups()])
+    return min([psutil.virtual_memory().available, *_room_in_cgroups(), *_room_in_address_space()])
 
 
 def memory_error(n_bytes: int, what: str, ways_out: str) -> MemoryError:

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ldfa._input.counts import CountNormaliser
 from ldfa._input.data import as_matrix
+from ldfa._input.gaps import GapFiller
 from ldfa._input.tails import TailTamer
 from ldfa._input.units import drowning_column, flag_steps
 
@@ -64,7 +65,8 @@ class Preparation:
             return step.fit_transform(values)
 
         if impute:
-            values = add(SimpleImputer(strategy="median", keep_empty_features=True))
+            by_median = SimpleImputer(strategy="median", keep_empty_features=True)
+            values = add(by_median if sparse.issparse(values) else GapFiller())
         if choices.counts:
             values = add(CountNormaliser())
         if choices.tfidf:
@@ -83,12 +85,12 @@ class Preparation:
             steps.append(_scaler(values, choices.scale_flags, n_indicators))
         return cls(tuple(steps), drowning)
 
-    def step(self, kind: type) -> Any:
+    def step(self, kind: Any) -> Any:
         return next((step for step in self.steps if isinstance(step, kind)), None)
 
     @property
     def imputes(self) -> bool:
-        return self.step(SimpleImputer) is not None
+        return self.step(SimpleImputer | GapFiller) is not None
 
     def apply(self, values: Any) -> Any:
         for step in self.steps:

@@ -10,6 +10,7 @@ from ldfa._types import Array
 SAMPLED_CELLS = 5_000_000
 _FEW_COLUMNS = 12
 _WIDER, _FAR_WIDER = 5, 50  # times the narrow columns' spread
+_WIDEST_COMPONENT = 1000  # times the narrowest
 _SMOOTH = 0.8  # the correlation between neighbouring wavelengths
 
 
@@ -47,7 +48,8 @@ def typical_spreads(rows: Array) -> Array:
 def _are_components(rows: Array, spreads: Array) -> bool:
     """Principal components and their like are centred and uncorrelated, and come widest first."""
     earlier, later = np.triu_indices(min(len(spreads), 100), 1)
-    if len(spreads) < 4 or np.mean(spreads[earlier] > spreads[later]) < 0.8:
+    in_order = np.mean(spreads[earlier] > spreads[later]) >= 0.8
+    if len(spreads) < 4 or not in_order or spreads[0] > _WIDEST_COMPONENT * np.median(spreads[-3:]):
         return False
     centred = np.abs(rows.mean(axis=0)) < rows.std(axis=0) / 2
     between = np.corrcoef(rows[:, :10].T)[np.triu_indices(min(10, len(spreads)), 1)]
@@ -80,5 +82,11 @@ def drowning_column(values: Any) -> tuple[int, float] | None:
     shares = np.square(typical / typical.max())
     leading = shares.sum() ** 2 / np.square(shares).sum()  # how many columns carry the distances
     ratio = float(typical.max() / narrow)
-    drowns = ratio > (_WIDER if leading < _FEW_COLUMNS else _FAR_WIDER)
-    return (int(typical.argmax()), ratio) if drowns else None
+    if ratio > (_WIDER if leading < _FEW_COLUMNS else _FAR_WIDER):
+        return int(typical.argmax()), ratio
+    # Within one unit the spreads run on from one another. A step between them is another unit.
+    upper = np.sort(spreads)[len(spreads) // 5 :]
+    step = (upper[1:] / upper[:-1]).max()
+    return (
+        (int(typical.argmax()), float(step)) if step > _WIDER and leading >= _FEW_COLUMNS else None
+    )

@@ -18,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 from ldfa._analysis.batches import BatchCorrector
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._input.counts import CountNormaliser
+from ldfa._input.gaps import GapFiller
 from ldfa._input.tails import TailTamer
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._ldfa import LDFA
@@ -31,6 +32,7 @@ _ESTIMATORS = (LDFA, FastLDFA, RLGS)
 # What may come before the estimator, and the fitted attributes that are stored.
 _PREPARING = {
     SimpleImputer: ("statistics_",),
+    GapFiller: ("donors_", "medians_"),
     CountNormaliser: ("total_",),
     TfidfTransformer: ("idf_",),
     TailTamer: ("columns_", "low_", "high_", "scale_"),
@@ -129,8 +131,13 @@ def _can_be_stored(step: Any) -> bool:
     return type(step) in _PREPARING and getattr(step, "use_idf", True)
 
 
-def write_model(model: Any, path: PathLike, reading: Mapping[str, Any] | None) -> None:
-    """Save a model. `reading` is what a `Map` keeps of its input, to read more alike."""
+def write_model(
+    model: Any,
+    path: PathLike,
+    reading: Mapping[str, Any] | None,
+    kept: Mapping[str, Any] | None = None,
+) -> None:
+    """`reading` is what a `Map` knows of its input, as JSON. What it has `kept` may hold arrays."""
     *before, estimator = model.named_steps.values() if isinstance(model, Pipeline) else [model]
     if type(estimator) not in _ESTIMATORS or not all(map(_can_be_stored, before)):
         raise TypeError(
@@ -142,8 +149,9 @@ def write_model(model: Any, path: PathLike, reading: Mapping[str, Any] | None) -
     steps = [_describe(step, arrays) for step in (*before, estimator)]
     names = list(model.named_steps) if isinstance(model, Pipeline) else None
     header = {"format": FORMAT, "version": VERSION, "steps": steps, "pipeline": names}
+    header |= {"reading": reading, "arrays": _encode(dict(kept or {}), arrays)}
     with atomic_path(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        archive.writestr("header.json", json.dumps(header | {"reading": reading}))
+        archive.writestr("header.json", json.dumps(header))
         for number, array in enumerate(arrays):
             with archive.open(f"arr_{number}.npy", "w", force_zip64=True) as stream:
                 np.lib.format.write_array(stream, array, allow_pickle=False)
@@ -164,7 +172,8 @@ def read_model(path: PathLike) -> tuple[Any, dict[str, Any] | None]:
                 steps = [_rebuild(step, archive, header["version"]) for step in header["steps"]]
                 names = header["pipeline"]
                 model = Pipeline(list(zip(names, steps, strict=True))) if names else steps[0]
-                return model, header["reading"]
+                kept = _decode(header.get("arrays"), archive) or {}
+                return model, header["reading"] and header["reading"] | kept
         except NewerVersionError:
             raise
         except (*_DAMAGE, OSError, RuntimeError) as error:

@@ -1,6 +1,7 @@
 """The look of every figure, and the scatter plot of an embedding."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -64,6 +65,10 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
+def in_figures(value: float) -> str:
+    return f"{value:.3g}" if abs(value) < 1000 or abs(value) > 1e9 else f"{value:,.0f}"
+
+
 def first_two(coordinates: Array) -> Array:
     """The plane to draw. One dimension is spread out by row number."""
     return np.column_stack([coordinates[:, :2], np.arange(len(coordinates))])[:, :2]
@@ -90,41 +95,49 @@ def drawing_order(n_points: int) -> Array:
 
 
 def scatter_classes(
-    axes: Axes, points: Array, labels: Array, names: list[str] | None = None, **look: Any
+    axes: Axes,
+    points: Array,
+    labels: Array,
+    names: list[str] | None = None,
+    palette: Sequence[str] = tuple(COLOURS),
+    **look: Any,
 ) -> dict[str, Any]:
-    """Draw in ten colours, with a new marker each time they repeat. Returns handles by name."""
+    """Draw with a new marker each time the colours repeat. Returns handles by name."""
     names = classes_in_order(labels) if names is None else names
-    n_styles = len(COLOURS) * len(_MARKERS)
+    n_styles = len(palette) * len(_MARKERS)
     styles = pd.Index(names).get_indexer(labels) % n_styles
     usual: dict[str, Any] = {"s": dot_size(len(points)), "linewidths": 0, "alpha": 0.85}
     look = usual | {"rasterized": len(points) > 5000} | look
     frame_map(axes)
     # In shuffled order, or the class drawn last would hide those that it is mixed with.
     order = drawing_order(len(points))
-    colours, markers = to_rgba_array(COLOURS), [MarkerStyle(marker) for marker in _MARKERS]
-    dots = axes.scatter(*points[order].T, color=colours[styles[order] % len(COLOURS)], **look)
-    if len(names) > len(COLOURS):
+    colours, markers = to_rgba_array(palette), [MarkerStyle(marker) for marker in _MARKERS]
+    dots = axes.scatter(*points[order].T, color=colours[styles[order] % len(palette)], **look)
+    if len(names) > len(palette):
         shapes = [marker.get_path().transformed(marker.get_transform()) for marker in markers]
-        dots.set_paths([shapes[style // len(COLOURS)] for style in styles[order]])
+        dots.set_paths([shapes[style // len(palette)] for style in styles[order]])
     return {
         name: axes.scatter(
-            [], [], color=COLOURS[style % len(COLOURS)], marker=_MARKERS[style // len(COLOURS)]
+            [], [], color=palette[style % len(palette)], marker=_MARKERS[style // len(palette)]
         )
         for style, name in enumerate(names[:n_styles])
     }
 
 
-def class_legend(figure: Figure, handles: dict[str, Any], title: str) -> None:
-    if 1 < len(handles) <= LEGEND_LIMIT:
-        names = [shortened(name, 30 if len(handles) <= 12 else 16) for name in handles]
-        legend = figure.legend(
+def class_legend(owner: Any, handles: dict[str, Any], title: str, most: int = LEGEND_LIMIT) -> None:
+    """To the right of the `owner`, which is a figure or some axes."""
+    if 1 < len(handles) <= most:
+        room = 64 if len(handles) <= 14 else 32 if len(handles) <= most * 0.6 else 16
+        names = [textwrap.fill(shortened(name, room), 32) for name in handles]
+        beside_axes = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+        legend = owner.legend(
             list(handles.values()),
-            ["x"] * len(names),  # Matplotlib 3.9 would drop a name that starts with _
+            ["x"] * len(names),  # Matplotlib would drop a name that starts with an underscore.
             title=shortened(title, 24),
-            loc="outside right center",
-            ncols=1 + (len(names) > 12),
+            ncols=1 + (len(names) > most * 0.6),
             frameon=False,
+            **(beside_axes if isinstance(owner, Axes) else {"loc": "outside right center"}),
         )
         for marker, text, name in zip(legend.legend_handles, legend.texts, names, strict=True):
             text.set_text(name)
-            marker.set(sizes=[30], alpha=0.85, linewidth=0)  # type: ignore[union-attr]
+            marker.set(sizes=[30], alpha=0.85, linewidth=0)

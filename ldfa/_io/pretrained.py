@@ -1,5 +1,7 @@
 """Describing images or texts by a pretrained network, from the model hub or a folder."""
 
+import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import islice
@@ -8,8 +10,9 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
+from sklearn.preprocessing import normalize
 
-from ldfa._compute.threads import progress_bar
+from ldfa._compute.threads import chunks, progress_bar
 from ldfa._extras import require
 from ldfa._types import Array
 
@@ -20,7 +23,7 @@ REVISIONS = {
     DEFAULT_NETWORK: "ed25f3a31f01632728cabb09d1542f84ab7b0056",
     SENTENCE_NETWORK: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
-_BATCH, _TEXT_BATCH, _MOST_TOKENS = 16, 64, 256
+_BATCH, _TEXT_BATCH, _FIRST_TOKENS = 16, 64, 256
 _ROUNDING = 2e-3
 _LAST_LATIN = "\u024f"
 
@@ -54,6 +57,8 @@ class _Pretrained:
         library = require("transformers", "A pretrained network")
         library.logging.set_verbosity_error()
         library.logging.disable_progress_bar()
+        # Or Transformers would ask a service to convert pickled weights, and load its answer.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         options = {"revision": REVISIONS.get(name, "main"), "trust_remote_code": False}
         try:
             self._prepare = getattr(library, preparer).from_pretrained(name, **options)
@@ -119,28 +124,66 @@ class Network(_Pretrained):
 
 
 class SentenceNetwork(_Pretrained):
-    def __init__(self, name: str) -> None:
+    """Without `whole`, it takes the mean of the first 256 tokens, as some stored models do."""
+
+    def __init__(self, name: str, whole: bool = True) -> None:
         super().__init__(name, "sentence", "AutoTokenizer")
+        pooling = self._settings("1_Pooling/config.json") if whole else {}
+        self._pooling = (
+            f"{pooling.get('pooling_mode')} {[k for k in pooling if pooling[k] is True]}"
+        )
+        limits = (
+            self._settings("sentence_bert_config.json").get("max_seq_length"),
+            self._prepare.model_max_length,
+            getattr(self._model.config, "max_position_embeddings", None),
+        )
+        self._whole, self._length = whole, min(filter(None, limits)) if whole else _FIRST_TOKENS
+
+    def _settings(self, file: str) -> dict[str, Any]:
+        """One of the files that Sentence Transformers keeps beside a network, if it is there."""
+        try:
+            find = import_module("transformers.utils").cached_file
+            path = find(self._name, file, revision=REVISIONS.get(self._name, "main"))
+        except OSError:
+            return {}
+        return json.loads(Path(path).read_text("utf-8")) if path else {}
+
+    def _pooled(self, tokens: Any) -> Any:
+        states, mask = self._model(**tokens).last_hidden_state, tokens["attention_mask"]
+        if "cls" in self._pooling:
+            return states[:, 0]
+        if "lasttoken" in self._pooling:
+            return states[range(len(states)), mask.cumsum(dim=1).argmax(dim=1)]
+        if "max" in self._pooling:
+            return states.masked_fill(mask[..., None] == 0, -np.inf).amax(dim=1)
+        return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+
+    def _windows(self, texts: list[str]) -> Array:
+        """For each text, the sum over its windows of their outputs times their lengths."""
+        settings = {"padding": True, "truncation": True, "max_length": self._length}
+        tokens = self._prepare(
+            texts, return_tensors="pt", return_overflowing_tokens=self._whole, **settings
+        )
+        owners = np.asarray(tokens.pop("overflow_to_sample_mapping", range(len(texts))))
+        parts = []
+        for part in chunks(len(owners), _TEXT_BATCH):
+            own = {name: cells[part] for name, cells in tokens.items()}
+            parts.append((self._pooled(own) * own["attention_mask"].sum(1, keepdim=True)).numpy())
+        return np.add.reduceat(np.concatenate(parts), np.unique(owners, return_index=True)[1])
 
     def describe(self, texts: Sequence[str], progress: str | None = None) -> Array:
-        """The mean of its outputs over each text's tokens, at unit length. No word gives zeros."""
+        """Each text's pooled outputs, at unit length. A text with no word gives zeros."""
         letters = "".join(filter(str.isalpha, "".join(text[:200] for text in texts[:1000])))
-        if self._name == SENTENCE_NETWORK and 2 * sum(c > _LAST_LATIN for c in letters) > len(
-            letters
-        ):
+        foreign = sum(letter > _LAST_LATIN for letter in letters)
+        if self._name == SENTENCE_NETWORK and 2 * foreign > len(letters):
             raise ValueError(
                 f"{SENTENCE_NETWORK} knows only English, and this text is in another script. "
                 "Leave out --features, or name a network that knows the language."
             )
         order, parts = np.argsort(list(map(len, texts))), []  # like lengths need little padding
-        settings = {"padding": True, "truncation": True, "max_length": _MOST_TOKENS}
         with progress_bar(len(texts), progress) as bar, self._torch.inference_mode():
             for batch in np.array_split(order, -(-len(order) // _TEXT_BATCH)):
-                tokens = self._prepare([texts[i] for i in batch], return_tensors="pt", **settings)
-                states = (
-                    self._model(**tokens).last_hidden_state * tokens["attention_mask"][..., None]
-                )
-                parts.append(self._torch.nn.functional.normalize(states.sum(dim=1)).numpy())
+                parts.append(normalize(self._windows([texts[i] for i in batch])))
                 bar.update(len(batch))
         values = np.concatenate(parts)[np.argsort(order)]
         values[[not any(map(str.isalnum, text)) for text in texts]] = 0

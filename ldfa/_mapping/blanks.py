@@ -42,7 +42,7 @@ def blank_rows(samples: Samples, schema: Schema) -> Array:
     blank = np.zeros(values.shape[0], bool)
     if schema.zero_is_blank:
         blank |= _filled_cells(values) == 0
-    if schema.sets_blanks_aside and schema.missing == "impute":
+    if schema.sets_blanks_aside:
         blank |= np.ravel(gaps_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
     if blank.any():
         what = "no known word" if schema.text else "only zeros or gaps"

@@ -34,8 +34,7 @@ class Clusters(NamedTuple):
     ) -> Self:
         """From each sample's cluster and group. `prepared` still has any batch effect in it."""
         of_row, points = clusters[graph.sample_of_row], graph.points[graph.sample_of_row]
-        features = naming.naming_features(samples, prepared, graph.space.metric)
-        records = naming.describe(samples, features, of_row, points, row_names)
+        records = naming.describe(samples, prepared, graph.space.metric, of_row, points, row_names)
         of_cluster = groups[np.unique(clusters, return_index=True)[1]].tolist()
         records = [own | {"group": group} for own, group in zip(records, of_cluster, strict=True)]
         return cls(clusters.tolist(), of_row.tolist(), records)

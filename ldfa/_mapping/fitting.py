@@ -1,10 +1,12 @@
 """`embed`, in its five stages: read, prepare, fit, analyse and write."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
+from scipy import sparse
 
 from ldfa._analysis.batches import BatchCorrector
 from ldfa._analysis.partition import RESOLUTION, Partition
@@ -12,19 +14,21 @@ from ldfa._analysis.verdict import Verdict
 from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._input.data import as_matrix
+from ldfa._input.gaps import GapFiller
 from ldfa._input.parameters import check_choice, check_positive
 from ldfa._input.preparation import Choices, Preparation
 from ldfa._io.files import PathLike
-from ldfa._io.maps.outputs import staged_map
+from ldfa._io.maps.outputs import refuse_overwriting, staged_map
 from ldfa._io.maps.tables import check_writable
 from ldfa._io.readers import ReadOptions, Samples, path_of, read_samples
 from ldfa._ldfa import LDFA
-from ldfa._mapping import batching, blanks, drawing, labels, scoring
+from ldfa._mapping import batching, blanks, colours, drawing, labels, scoring
 from ldfa._mapping.clustering import Clusters
 from ldfa._mapping.map import Map
 from ldfa._mapping.model import Model
 from ldfa._mapping.options import (
     Reading,
+    check_colours,
     check_keywords,
     check_review,
     fit_preparation,
@@ -67,11 +71,11 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
     changing += [name for name in ("text", "missing", "features") if getattr(options, name)]
     if options.metric == "precomputed" and changing:
         raise ValueError(f"Precomputed distances are used as they are: leave out --{changing[0]}.")
-    if options.metric == "precomputed" and options.batch is not None:
+    if options.metric == "precomputed" and len(options.batch):
         raise ValueError("--batch corrects features, and precomputed distances have none.")
     if options.graph and options.metric != "precomputed":
         raise ValueError("--graph is for --metric precomputed.")
-    if options.batch is not None:
+    if len(options.batch):
         require("harmonypy", "--batch")
 
 
@@ -93,9 +97,7 @@ def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> A
         if model.schema.signature and model.schema.features == samples.schema.features:
             rows = samples  # describing images or sentences again would take as long again
         else:
-            rows = read_samples(
-                data, replace(options, fitted=model.schema, color=None, features=None, use=())
-            )
+            rows = read_samples(data, replace(options, fitted=model.wanted, features=None, use=()))
         if rows.values.shape[0] != samples.values.shape[0]:
             raise ValueError("The map to start from leaves out other rows. Use its --missing.")
         return model.place(model.prepare(rows)[1]).coordinates
@@ -117,6 +119,7 @@ class _Prepared(NamedTuple):
 
 def _prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> _Prepared:
     choices, has_features = settle_choices(samples, choices, metric), metric != "precomputed"
+    samples = replace(samples, counts=bool(choices.counts))
     by_direction = bool(choices.tfidf or choices.counts or metric == "cosine")
     if has_features:
         samples = blanks.with_rule_for_blanks(samples, by_direction)
@@ -127,6 +130,15 @@ def _prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> _Pre
     features = preparation.apply(rows.for_estimator())
     corrector = batching.fit_correction(rows, features, seed) if samples.schema.batch else None
     return _Prepared(samples, blank, rows, preparation, features, corrector, by_direction)
+
+
+def _filler(data: _Prepared, graph: NeighbourGraph) -> GapFiller | None:
+    """For the gaps that new rows may have, where the preparation has no step for them."""
+    values, schema = data.rows.values, data.rows.schema
+    never_has_gaps = schema.features or graph.space.metric == "precomputed"
+    if data.preparation.imputes or never_has_gaps or sparse.issparse(values):
+        return None
+    return GapFiller().fit(values)
 
 
 def _verdict(data: _Prepared, graph: NeighbourGraph, verdict: Verdict) -> str:
@@ -149,14 +161,14 @@ def _analyse(
     graph: NeighbourGraph,
     scores: bool,
     resolution: float | None,
-    color: str | None,
+    color: Any,
     seed: int,
 ) -> Map:
     """The fitted rows' map, with clusters if there is a `resolution`."""
     samples, blank, partition = data.samples, data.blank, Partition(graph, seed)
     rows, names = labels.with_one_spelling(data.rows, graph), samples.row_names[~blank]
     samples.spellings = rows.spellings
-    model = Model(estimator, data.preparation, samples.schema, name=samples.name)
+    model = Model(estimator, data.preparation, samples.schema, path=samples.path)
     parts = partition.clusters(as_matrix(data.fitted), resolution) if resolution else None
     verdict = ""
     if len(graph.points) >= 3:
@@ -175,8 +187,9 @@ def _analyse(
     model = replace(
         model,
         known=labels.known_labels(rows.labels, graph),
-        colouring=drawing.colouring_of(shown, color),
+        colouring=next(iter(colours.colourings_of(shown, color)), None),
         corrector=data.corrector,
+        filler=_filler(data, graph),
         clusters=clusters,
         row_names=scoring.row_names(rows, [f"{samples.row_word}{name}" for name in names], graph),
     )
@@ -211,6 +224,7 @@ def embed(
     plot: PathLike | None = None,
     save: PathLike | None = None,
     review: PathLike | None = None,
+    color: str | Sequence[str] | None = None,
     **reading: Unpack[Reading],
 ) -> Map:
     """Read, prepare, map and judge some data, as `ldfa embed` does. Its flags are the keywords.
@@ -238,8 +252,10 @@ def embed(
         With False, LDFA is quicker but cannot place new rows. The command sets it by --save.
     output, plot, save, review : path, optional
         Also write the table, a picture, the model or a sheet of doubtful images: all or none.
+    color : str or list of str, optional
+        What `plot` is coloured by. Several names give a panel each.
     **reading
-        `label`, `batch`, `id`, `use`, `text`, `missing`, `color` and the command's other flags.
+        `label`, `batch`, `id`, `use`, `text`, `missing`, `hover` and the command's other flags.
         For data in memory, `label` and `batch` may also be the values themselves.
 
     Returns
@@ -268,18 +284,26 @@ def embed(
         check_positive(
             resolution := RESOLUTION if resolution is None else resolution, "--resolution"
         )
-    with staged_map(output, plot, save, review, clusters, path_of(data)) as files:
-        samples = read_input(data, options, scores, clusters)
+    inputs = [path_of(data)]
+    # A map may replace the one that it started from, but only with its model.
+    refuse_overwriting([output, plot, review], [earlier and earlier._model.path])
+    with staged_map(output, plot, save, review, clusters, inputs) as files:
+        samples = read_input(data, options)
+        check_colours(samples, color, scores, clusters)
         check_writable(samples, dims, files.table)
         check_review(samples, review)
 
         prepared = _prepare(samples, choices, metric, seed)
 
         if earlier:
-            estimator.set_params(init=_start(earlier, data, options, samples)[~prepared.blank])
+            try:
+                start = _start(earlier, data, options, samples)
+            except ValueError as error:
+                raise ValueError(f"--init needs a map of such rows as these. {error}") from None
+            estimator.set_params(init=start[~prepared.blank])
         graph = estimator._fit_with_graph(prepared.fitted)
 
-        made = _analyse(prepared, estimator, graph, scores, resolution, options.color, seed)
+        made = _analyse(prepared, estimator, graph, scores, resolution, color, seed)
         made._singled_out.report()
 
         made._write(files)

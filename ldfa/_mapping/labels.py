@@ -12,6 +12,7 @@ from ldfa._io.readers.samples import folded, listed, warn
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._types import Array
 
+_MAYBE_NONE = "NA"
 _APART = 0.75  # of a spelling's rows, which must be voted their own for it to be a class
 
 
@@ -33,10 +34,13 @@ def known_labels(labels: Array | None, graph: NeighbourGraph) -> KnownLabels | N
 
 
 def with_one_spelling(samples: Samples, graph: NeighbourGraph) -> Samples:
-    """Labels that differ only in letter case are one, unless their rows lie apart, as Aa and aa."""
-    if (labels := samples.labels) is None:
+    """Labels that differ only in letter case are one, and NA is none, unless their rows lie apart.
+
+    So Aa and aa stay two, and North America stays a class.
+    """
+    if (labels := replace(samples, spellings={_MAYBE_NONE: _MAYBE_NONE}).labels) is None:
         return samples
-    usual: dict[str, str] = {}
+    usual: dict[str, str] = {folded(_MAYBE_NONE): ""} if _MAYBE_NONE in labels else {}
     variants = {
         text: usual[folded(text)]
         for text, _ in Counter(labels).most_common()
@@ -45,16 +49,15 @@ def with_one_spelling(samples: Samples, graph: NeighbourGraph) -> Samples:
     if not variants:
         return samples
     votes = Electorate(graph.space, labels, graph.sample_of_row).on_training_rows(graph)
-    agreed = votes.winners == labels
-    variants = {text: v for text, v in variants.items() if agreed[labels == text].mean() < _APART}
-    if variants:
-        warn(f"Read labels as one: {listed([f'{a!r} and {b!r}' for a, b in variants.items()], 5)}.")
-    return replace(samples, spellings=variants)
+    apart = {text for text in variants if np.mean(votes.winners[labels == text] == text) >= _APART}
+    if joined := [f"{a!r} and {b!r}" for a, b in variants.items() if b and a not in apart]:
+        warn(f"Read labels as one: {listed(joined, 5)}.")
+    return replace(samples, spellings=variants | {text: text for text in apart})
 
 
 def spelt_as_known(samples: Samples, known: KnownLabels | None) -> Samples:
     if not known or (labels := samples.labels) is None:
         return samples
     names = {folded(name): name for name in dict.fromkeys(known.labels)}
-    unknown = set(labels) - set(known.labels)
-    return replace(samples, spellings={text: names.get(folded(text), text) for text in unknown})
+    spellings = {text: names.get(folded(text), text) for text in set(labels)}
+    return replace(samples, spellings=spellings | {name: name for name in known.labels})

@@ -2,7 +2,8 @@
 
 import base64
 import html
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import BytesIO
 from typing import Any, Self, Unpack
@@ -15,19 +16,18 @@ from ldfa._analysis.gaps import shared_neighbours
 from ldfa._input.data import as_matrix
 from ldfa._io.files import PathLike
 from ldfa._io.maps import annotated, outputs, tables
-from ldfa._io.maps.picture import Colouring, Picture
+from ldfa._io.maps.picture import Picture
 from ldfa._io.maps.review import write_review
 from ldfa._io.maps.still import still_figure
 from ldfa._io.readers import ReadOptions, Samples, path_of
 from ldfa._io.readers.samples import warn
 from ldfa._layout.misleading import warn_of_far_rows
-from ldfa._mapping import blanks, drawing, scoring
+from ldfa._mapping import blanks, colours, drawing, overlay, scoring
 from ldfa._mapping.labels import spelt_as_known
 from ldfa._mapping.model import Model
 from ldfa._mapping.options import (
-    CLUSTER_COLUMNS,
     Reading,
-    check_counts,
+    check_colours,
     check_keywords,
     check_review,
     log,
@@ -60,7 +60,7 @@ class Map:
     coordinates: Array
     _title: str
     _scores: dict[str, Array] = field(default_factory=dict)
-    _color: str | None = None
+    _color: Any = None
     _is_new: bool = False  # whether these rows were placed on the map of others
     verdict: str = ""
     _nearest: Neighbours | None = None  # in the data, which `load` lacks
@@ -90,31 +90,34 @@ class Map:
         output: PathLike | None = None,
         plot: PathLike | None = None,
         review: PathLike | None = None,
+        color: str | Sequence[str] | None = None,
         **reading: Unpack[Reading],
     ) -> "Map":
         """Place new rows on this map, as `ldfa transform` does, whose flags are the keywords."""
         check_keywords(self.transform, reading)
         model, metric = self._model, getattr(self.estimator, "metric", None)
-        options = ReadOptions(**reading, metric=metric, fitted=model.schema)
-        if options.batch is not None and not model.corrector:
+        options = ReadOptions(**reading, metric=metric, fitted=model.wanted)
+        if len(options.batch) and not model.corrector:
             raise ValueError("The model was fitted without --batch, so cannot correct for one.")
         scores = scores or review is not None
-        with outputs.staged_map(output, plot, review=review, source=path_of(data)) as files:
-            samples = read_input(data, options, scores, bool(model.clusters))
-            check_counts(samples := spelt_as_known(samples, model.known), model.preparation)
+        inputs = [path_of(data), model.path]
+        with outputs.staged_map(output, plot, review=review, inputs=inputs) as files:
+            samples = read_input(data, options)
+            check_colours(samples, color, scores, bool(model.clusters))
+            samples = replace(spelt_as_known(samples, model.known), counts=model.wanted.raw_counts)
             check_review(samples, review)
             tables.check_writable(samples, self.estimator.n_components, files.table)
             if not samples.matched and (
                 samples.columns or model.schema.features_by_name or path_of(data)
             ):
                 warn("Matched the features by position, as they are not named on both sides.")
-            made = self._with_new_rows(samples, scores, options.color)
+            made = self._with_new_rows(samples, scores, color)
             log.info(made.verdict)
             made._singled_out.report()
             made._write(files)
         return made
 
-    def _with_new_rows(self, samples: Samples, scores: bool, color: str | None) -> "Map":
+    def _with_new_rows(self, samples: Samples, scores: bool, color: Any) -> "Map":
         model, nearest, found = self._model, None, None
         blank = blanks.blank_rows(samples, model.schema)
         if blank.all():
@@ -127,7 +130,7 @@ class Map:
             coordinates, matches = placed = model.place(corrected)
             verdict = "Verdict: these rows are like the training rows, and belong on this map."
             if warn_of_far_rows(model.space, matches):
-                verdict = "Verdict: some or all of these rows don't belong on this map."
+                verdict = "Verdict: some or all of these rows don't belong with the training rows."
             by_row = model.clusters.assign(model.space, matches) if model.clusters else {}
             if scores:
                 names = samples.row_names[~blank]
@@ -142,9 +145,13 @@ class Map:
             model, samples, coordinates, title, by_row, color, True, verdict, nearest, outlying
         )
 
-    def plot(self, color: str | None = None) -> Figure:
-        """The first two dimensions, coloured by the label or by any column, score or gene."""
-        return still_figure(self._picture(color or self._color))
+    def plot(self, color: Any = None, ax: Any = None) -> Figure:
+        """The first two dimensions, in a new figure or in `ax`, an Axes for each panel.
+
+        `color` is the name of any column, score or gene, a list of names for a panel each, or a
+        value for each row. By default it is the label, or else the cluster.
+        """
+        return still_figure(self._pictures(self._color if color is None else color), ax)
 
     def write(
         self,
@@ -158,12 +165,14 @@ class Map:
         if review and "novelty" not in self._scores:
             raise ValueError("A review needs the scores: make the map with scores=True.")
         clusters = bool(self._model.clusters) and not self._is_new
-        with outputs.staged_map(output, plot, None, review, clusters) as files:
+        inputs = [self._samples.path, self._model.path]
+        with outputs.staged_map(output, plot, None, review, clusters, inputs) as files:
             tables.check_writable(self._samples, self.coordinates.shape[1], files.table)
             self._write(files)
 
     def save(self, path: PathLike) -> None:
         """Write the model, as `ldfa embed --save` does."""
+        outputs.refuse_overwriting([path], [self._samples.path])
         self._model.save(path)
 
     @classmethod
@@ -172,7 +181,7 @@ class Map:
         model = Model.load(path)
         label, kept = model.schema.label or "label", model.colouring
         carried: dict[str, Any] = {label: model.known.labels} if model.known else {}
-        if kept and not (model.clusters and kept.name in CLUSTER_COLUMNS):
+        if kept and not (model.clusters and kept.name in annotated.CLUSTER_COLUMNS):
             carried = {kept.name: kept.cells} | carried
         coordinates = model.estimator.embedding_
         samples = Samples(coordinates, model.schema, None, carried, label if model.known else None)
@@ -188,11 +197,10 @@ class Map:
         if files.clusters and self.clusters is not None:
             tables.write_text(self.clusters.round(3).to_dict("list"), files.clusters)
         if files.plot:
-            picture = self._picture(self._color)
-            picture.nearest = self._nearest if files.plot.suffix.lower() == ".html" else None
-            drawing.write_picture(picture, files.plot)
+            drawing.write_pictures(self._pictures(self._color), files.plot)
         if files.review and (folder := self._samples.image_folder):
-            write_review(self._singled_out.sections(), folder, files.review)
+            labels = self._samples.carried.get("label", [])
+            write_review(self._singled_out.sections(), folder, labels, files.review)
         if files.model:
             self.save(files.model)
 
@@ -203,21 +211,17 @@ class Map:
         (distances := neighbour_matrix(found.indices, lengths)).eliminate_zeros()
         return annotated.Graph(shared_neighbours(found), distances, found.indices.shape[1] + 1)
 
-    def _picture(self, color: str | None) -> Picture:
-        """New rows lie over the training rows, which keep their colours unless `color` differs."""
+    def _pictures(self, color: Any) -> list[Picture]:
         shown = drawing.with_scores(self._samples, self._scores)
-        kept = self._model.colouring if self._is_new else None
-        own = drawing.colouring_of(shown, color, kept.name if kept else "")
-        if kept and not (own and self._is_coloured_alike(kept, own)):
-            kept, own = (None, own) if color else (kept, None)
-        picture = drawing.picture_of(shown, self.coordinates, self._title, own)
         if self._is_new:
-            return drawing.over_reference(picture, self.estimator.embedding_, kept)
-        return picture
-
-    def _is_coloured_alike(self, kept: Colouring, own: Colouring) -> bool:
-        by_labels = (kept.name, own.name) == (self._model.schema.label, self._samples.label)
-        return by_labels or own.name.casefold() == kept.name.casefold()
+            return overlay.pictures_of(
+                shown, self.coordinates, self._title, color, self._model, self._nearest
+            )
+        colourings = colours.colourings_of(shown, color)
+        if (kept := self._model.colouring) and self._nearest is None:  # A file kept only this one.
+            colourings = [kept if own.name == kept.name else own for own in colourings]
+        pictures = drawing.pictures_of(shown, self.coordinates, self._title, colourings)
+        return [replace(picture, nearest=self._nearest) for picture in pictures]
 
     def __repr__(self) -> str:
         rows, dimensions = self.coordinates.shape

@@ -1,7 +1,7 @@
 """All that a map keeps in order to take more rows."""
 
 import warnings
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -10,11 +10,15 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 from ldfa._analysis.batches import BatchCorrector
 from ldfa._compute.threads import library_threads
+from ldfa._input.counts import CountNormaliser
+from ldfa._input.data import densified
+from ldfa._input.gaps import GapFiller
 from ldfa._input.preparation import Preparation
 from ldfa._io.files import PathLike
 from ldfa._io.maps.picture import Colouring
 from ldfa._io.models import read_model, write_model
 from ldfa._io.readers import Samples
+from ldfa._io.readers.missing import gaps_in
 from ldfa._io.readers.samples import Schema
 from ldfa._mapping import batching
 from ldfa._mapping.clustering import Clusters
@@ -32,7 +36,7 @@ class RowNames(NamedTuple):
 
     names: list[str]
     digests: list[int] | None = None  # of their texts
-    sketches: str = ""  # of their images, in base 64
+    sketches: Array | None = None  # of their images
 
 
 _PARTS: dict[str, Any] = {"known": KnownLabels, "clusters": Clusters, "row_names": RowNames}
@@ -52,10 +56,20 @@ class Model:
     schema: Schema
     known: KnownLabels | None = None
     colouring: Colouring | None = None  # of the training rows
-    name: str = ""
+    path: Path | None = None  # of its file, or else of the training rows
     corrector: BatchCorrector | None = None
     clusters: Clusters | None = None
     row_names: RowNames | None = None
+    filler: GapFiller | None = None  # for new rows' gaps, if the training rows had none
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else ""
+
+    @property
+    def wanted(self) -> Schema:
+        """What the readers must make of new rows."""
+        return replace(self.schema, raw_counts=bool(self.preparation.step(CountNormaliser)))
 
     @property
     def space(self) -> Space:
@@ -75,8 +89,11 @@ class Model:
     def save(self, path: PathLike) -> None:
         steps = [*self.preparation.steps, *filter(None, [self.corrector])]
         pipeline = make_pipeline(*steps, self.estimator) if steps else self.estimator
-        extras = {name: (part := getattr(self, name)) and part._asdict() for name in _PARTS}
-        write_model(pipeline, path, asdict(self.schema) | extras | {"colouring": self.colouring})
+        kept = {name: (part := getattr(self, name)) and part._asdict() for name in _PARTS}
+        kept["donors"] = self.filler and self.filler.donors_
+        arrays = {name: kept.pop(name) for name in ("row_names", "donors")}
+        reading = asdict(self.schema) | kept | {"colouring": self.colouring}
+        write_model(pipeline, path, reading, arrays)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -94,21 +111,39 @@ class Model:
             if (fields := stored.pop(name, None))
         }
         parts["colouring"] = (colouring := stored.pop("colouring", None)) and Colouring(*colouring)
+        if (donors := stored.pop("donors", None)) is not None:
+            parts["filler"] = GapFiller().fit(donors)
         schema = Schema(**stored)
         return cls(
-            estimator, preparation, schema, name=Path(path).name, corrector=corrector, **parts
+            estimator, preparation, schema, path=Path(path).resolve(), corrector=corrector, **parts
         )
+
+    def _without_gaps(self, values: Any) -> Any:
+        if self.preparation.imputes or not gaps_in(values).sum():
+            return values
+        if self.filler:
+            return self.filler.transform(densified(values))
+        # A model of sparse rows, or of format 3 and before, has no training rows to fill from.
+        if not np.ravel(gaps_in(values).sum(axis=0) < values.shape[0]).all():
+            raise ValueError("This model cannot fill a column that every row lacks. Fit it again.")
+        return GapFiller().fit_transform(densified(values))
 
     def prepare(self, samples: Samples) -> tuple[Any, Any]:
         """New rows' features, and those with any batch effect taken out."""
+        first = next(filter(None, [*self.preparation.steps, self.corrector, self.estimator]))
+        if (width := samples.values.shape[1]) != first.n_features_in_:
+            raise ValueError(
+                f"The model was fitted on {first.n_features_in_:,} features, and these rows have "
+                f"{width:,}."
+            )
+        filled = replace(samples, values=self._without_gaps(samples.values))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", _NAMES_DIFFER)
-            values = self.preparation.apply(samples.for_estimator())
+            values = self.preparation.apply(filled.for_estimator())
         if not self.corrector:
             return values, values
-        return values, batching.correct(
-            self.corrector, samples, values, self.schema.batch or "batch"
-        )
+        columns = self.schema.batches or ["batch"]
+        return values, batching.correct(self.corrector, samples, values, columns)
 
     def place(self, prepared: Any) -> Placed:
         """One query finds the rows' nearest samples, for their places and for all said of them."""

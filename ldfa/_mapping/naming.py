@@ -1,114 +1,86 @@
-"""Names and descriptions for clusters, from the columns, genes or words that set them apart."""
+"""A name for each cluster that fits most of its rows and no other cluster, and its description."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy import sparse
-from sklearn.feature_extraction.text import TfidfTransformer
+import pandas as pd
 
-from ldfa._analysis.contrasts import distinguishing, effect_sizes, typical_rows
-from ldfa._input.counts import CountNormaliser, are_counts
-from ldfa._input.data import as_matrix
+from ldfa._analysis.contrasts import typical_rows
 from ldfa._io.readers import Samples
-from ldfa._io.readers.annotated import gene_symbols
-from ldfa._io.readers.words import word_counts
+from ldfa._mapping.traits import Trait, TraitFinder, Traits, naming_features
 from ldfa._types import Array
 
-_NAMING, _DESCRIBING, _TYPICAL = 3, 10, 3
-_MOST_CONTRASTED_ROWS = 50_000
+_NAMING, _TYPICAL = 3, 3
+_CONTRASTED_ROWS, _LEAST_OF_A_CLUSTER = 10_000, 100
 
 
-class Features(NamedTuple):
-    """What clusters are named by."""
-
-    values: Any
-    names: Sequence[str]
-    are_columns: bool = False  # which may be low. A gene or a word marks only by being there
-
-
-def naming_features(samples: Samples, prepared: Any, metric: str) -> Features | None:
-    """Pixels, distances and a network's outputs would say nothing."""
-    schema, cells = samples.schema, samples.source
-    if schema.words:
-        return Features(prepared, schema.words)
-    if schema.text:
-        counts, words = word_counts(list(samples.carried[schema.text]))
-        return Features(TfidfTransformer().fit_transform(counts), words)
-    if schema.genes:
-        return Features(prepared, gene_symbols(cells))
-    if hasattr(cells, "obsm") and cells.X is not None and cells.n_vars:
-        genes = as_matrix(cells.X)
-        levels = CountNormaliser().fit_transform(genes) if are_counts(genes) else genes
-        return Features(levels, gene_symbols(cells))
-    if schema.kind == "images" or metric == "precomputed":
+def _traits(samples: Samples, prepared: Any, metric: str, clusters: Array) -> list[Traits] | None:
+    """From a sample of the rows, in which a small cluster has all of its own."""
+    order = np.random.default_rng(0).permutation(len(clusters))
+    early = pd.Series(order).groupby(clusters[order]).cumcount() < _LEAST_OF_A_CLUSTER
+    rows = np.union1d(order[:_CONTRASTED_ROWS], order[early])
+    if not clusters.any() or not (features := naming_features(samples, prepared, rows, metric)):
         return None
-    return Features(prepared, samples.feature_names, are_columns=True)
+    finder = TraitFinder(samples, features, rows, clusters[rows])
+    return [finder.of(cluster) for cluster in range(clusters.max() + 1)]
 
 
-def _of_a_column(samples: Samples, place: int, effect: float, members: Array) -> tuple[str, str]:
-    """A phrase for the name, and the same with its figures."""
-    name, cells = samples.feature_names[place], samples.values[:, [place]]
-    cells = np.ravel(cells.toarray() if sparse.issparse(cells) else cells).astype(float)
-    inside, outside = np.nanmean(cells[members]), np.nanmean(cells[~members])
-    if place >= samples.values.shape[1] - samples.n_indicators:
-        phrase = name if effect > 0 else f"not {name}"
-        shares = (inside, outside) if effect > 0 else (1 - inside, 1 - outside)
-        return phrase, "{} ({:.0%} against {:.0%})".format(phrase, *shares)
-    phrase = f"{'high' if effect > 0 else 'low'} {name}"
-    return phrase, f"{phrase} ({inside:.4g} against {outside:.4g})"
+def _by_traits(traits: list[Trait]) -> list[str]:
+    phrases = [trait.phrase for trait in traits]
+    if not traits or np.any([trait.fits for trait in traits[:_NAMING]], axis=0).mean() <= 0.5:
+        return [", some ".join(["mixed", *phrases[:1]])]
+    return [", ".join(phrases[:_NAMING]), ", ".join(phrases)]
 
 
-def _phrases(
-    samples: Samples, features: Features | None, clusters: Array
-) -> list[list[tuple[str, str]]]:
-    if features is None or not clusters.any():
-        return [[] for _ in range(clusters.max() + 1)]
-    every = np.arange(len(clusters))
-    some = np.union1d(
-        every[:: len(every) // _MOST_CONTRASTED_ROWS + 1], np.unique(clusters, return_index=True)[1]
-    )
-    effects = np.nan_to_num(effect_sizes(as_matrix(features.values)[some], clusters[some]))
-    if not features.are_columns:
-        marks = (distinguishing(own.clip(0), _DESCRIBING) for own in effects)
-        return [[(features.names[place],) * 2 for place in own] for own in marks]
-    # That a cluster lacks one category says less than which it has.
-    categories = effects[:, effects.shape[1] - samples.n_indicators :]
-    categories[
-        (categories < 0) & (-categories < 2 * categories.max(axis=1, initial=0)[:, None])
-    ] = 0
-    return [
-        [
-            _of_a_column(samples, place, own[place], clusters == cluster)
-            for place in distinguishing(own, _DESCRIBING)
-        ]
-        for cluster, own in enumerate(effects)
-    ]
+def _by_labels(counts: Counter[str], typical: str) -> list[str]:
+    """`counts` may hold the empty label, of rows that have none."""
+    shares = [(name, count / counts.total()) for name, count in counts.most_common() if name]
+    (first, share), (second, other) = [*shares, ("", 0), ("", 0)][:2]
+    if share > 0.5:
+        some = f", some {second}" * (other >= 0.1)
+        return [f"mostly {first}", f"mostly {first}{some}", f"mostly {first}, like {typical}"]
+    if share + other > 0.5:
+        return [f"{first} and {second}"]
+    return ["mixed" if counts[""] < counts.total() / 2 else f"like {typical}"]
+
+
+def _distinct(offered: list[list[str]]) -> list[str]:
+    """Each cluster's first name that no other has, in whatever order of its parts."""
+    offered = [[*own, f"{own[0]}, cluster {number}"] for number, own in enumerate(offered)]
+    while True:
+        parts = [frozenset(own[0].split(", ")) for own in offered]
+        counts = Counter(parts)
+        if not (
+            twins := [o for o, key in zip(offered, parts, strict=True) if counts[key] > 1 and o[1:]]
+        ):
+            return [own[0] for own in offered]
+        for own in twins:
+            del own[0]
 
 
 def describe(
-    samples: Samples, features: Features | None, clusters: Array, points: Array, row_names: Array
+    samples: Samples, prepared: Any, metric: str, clusters: Array, points: Array, row_names: Array
 ) -> list[dict[str, Any]]:
     """A record of each cluster. `points` say which of its rows are typical."""
-    records, labels, seen = [], samples.labels, Counter[str]()
-    for cluster, phrases in enumerate(_phrases(samples, features, clusters)):
+    records, offered, labels = [], [], samples.labels
+    traits = _traits(samples, prepared, metric, clusters)
+    for cluster in range(clusters.max() + 1):
         members = np.flatnonzero(clusters == cluster)
         typical = list(row_names[typical_rows(points, members, _TYPICAL)])
-        label, count = ("", 0) if labels is None else Counter(labels[members]).most_common(1)[0]
-        name = ", ".join(phrase for phrase, _ in phrases[:_NAMING])
-        if not name:
-            mostly = label and count > len(members) / 2
-            name = f"mostly {label}" if mostly else f"like {samples.row_word}{typical[0]}"
-        seen[name := name if clusters.any() else "all rows"] += 1
+        counts = Counter([""] if labels is None else labels[members])
+        by_labels = _by_labels(counts, f"{samples.row_word}{typical[0]}")
+        offered.append(_by_traits(traits[cluster].naming) if traits else by_labels)
+        label, count = counts.most_common(1)[0]
         records.append(
             {
-                "cluster": cluster,
-                "cluster_name": name if seen[name] == 1 else f"{name} ({seen[name]})",
                 "size": len(members),
-                "features": "; ".join(described for _, described in phrases),
+                "features": "; ".join(t.figures for t in traits[cluster].describing)
+                if traits
+                else "",
                 "typical_rows": "; ".join(typical),
             }
             | ({} if labels is None else {"label": label, "label_share": count / len(members)})
         )
-    return records
+    names = _distinct(offered) if clusters.any() else ["all rows"]
+    return [{"cluster": n, "cluster_name": names[n]} | own for n, own in enumerate(records)]

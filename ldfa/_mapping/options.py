@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from inspect import signature
 from typing import Any, TypedDict
 
-from ldfa._input.counts import CountNormaliser, are_whole
 from ldfa._input.preparation import Choices, Preparation
+from ldfa._io.maps.annotated import CLUSTER_COLUMNS, SCORE_COLUMNS
 from ldfa._io.readers import ReadOptions, Samples, read_samples
+from ldfa._io.readers.missing import gaps_in
+from ldfa._mapping.colours import colourings_of
 
-SCORE_COLUMNS = ("faithfulness", "novelty", "vote", "vote_share", "suspect", "duplicate_of")
-CLUSTER_COLUMNS = ("cluster", "cluster_name")
 _OUR_NAMES = {"n_components": "dims", "random_state": "seed"}  # for those of an estimator
 
 log = logging.getLogger("ldfa")
@@ -22,11 +22,11 @@ class Reading(TypedDict, total=False):
     """The keywords on reading, which are the command's flags."""
 
     label: Any  # a column's name or, for data in memory, the values themselves
-    batch: Any
+    batch: Any  # the same, or several names
     id: str | Sequence[str]
     use: str | Sequence[str]
     hover: str | Sequence[str]
-    color: str | None
+    stop_words: Any  # words, or a .txt file of them
     text: str | None
     missing: str | None
     fill_value: Any
@@ -54,12 +54,8 @@ def check_keywords(function: Callable[..., Any], given: Collection[str]) -> None
         raise TypeError(f"{function.__name__}() has no keyword {name!r}. {advice}")
 
 
-def read_input(
-    data: Any, options: ReadOptions, scores: bool = False, clusters: bool = False
-) -> Samples:
+def read_input(data: Any, options: ReadOptions) -> Samples:
     """Read the data, and log what was used."""
-    if options.color in SCORE_COLUMNS * scores + CLUSTER_COLUMNS * clusters:
-        options = replace(options, color=None)  # it is not in the input
     samples = read_samples(data, options)
     for note in samples.notes:
         log.info(note)
@@ -81,18 +77,15 @@ def settle_choices(samples: Samples, choices: Choices, metric: str | None) -> Ch
 def fit_preparation(samples: Samples, choices: Choices, values: Any = None) -> Preparation:
     """On all the samples, or on some of their `values`."""
     values = samples.for_estimator() if values is None else values
-    return Preparation.fit(
-        values, choices, samples.schema.missing == "impute", samples.n_indicators
-    )
+    has_gaps = bool(gaps_in(samples.values).sum())
+    return Preparation.fit(values, choices, has_gaps, samples.n_indicators)
 
 
-def check_counts(samples: Samples, preparation: Preparation) -> None:
-    """Refuse new cells that are normalised already, if the model would do it again."""
-    if samples.schema.genes and preparation.step(CountNormaliser) and not are_whole(samples.values):
-        raise ValueError(
-            "The model was fitted on raw counts, and these are not whole numbers. Choose the layer "
-            "of counts with --array."
-        )
+def check_colours(samples: Samples, color: Any, scores: bool, clusters: bool) -> None:
+    """Refuse an unknown name before the work."""
+    coming = dict.fromkeys(SCORE_COLUMNS * scores + CLUSTER_COLUMNS * clusters, samples.row_names)
+    if color is not None and len(color):
+        colourings_of(replace(samples, carried=samples.carried | coming), color)
 
 
 def check_review(samples: Samples, review: Any) -> None:

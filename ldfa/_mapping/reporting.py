@@ -38,9 +38,9 @@ class SingledOut(NamedTuple):
                     Section("Blank rows", [Entry(names[row], "blank") for row in blank])
                 )
         if "suspect" in scores:
-            suspect = np.flatnonzero(scores["suspect"])
+            suspect, votes = np.flatnonzero(scores["suspect"]), scores["vote"]
             worst = suspect[np.argsort(-scores["vote_share"][suspect], kind="stable")]
-            entries = [Entry(names[row], f"voted {scores['vote'][row]}") for row in worst]
+            entries = [Entry(names[n], f"voted {votes[n]}", move_to=votes[n]) for n in worst]
             sections.append(Section("Suspect labels, which most neighbours contradict", entries))
         return sections
 

@@ -1,6 +1,5 @@
 """The columns of --scores, for the fitted rows and for new ones, and the rows to look at."""
 
-from base64 import b64decode, b64encode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +34,8 @@ def follows_totals(samples: Samples, graph: NeighbourGraph) -> bool:
     if some.shape[1] < _LEAST_COUNTED or samples.schema.features or not are_counts(some):
         return False
     totals = row_totals(samples.values)[graph.first_rows]
-    if not np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1):
+    of_one_column = some.sum(axis=0).max() > 0.9 * some.sum()
+    if of_one_column or not np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1):
         return False
     ranks = stats.rankdata(totals)
     nearby = ranks[graph.found.indices[:, :VOTERS]].mean(axis=1)
@@ -46,8 +46,8 @@ def row_names(samples: Samples, names: list[str], graph: NeighbourGraph) -> RowN
     """What a model keeps of its samples, to say which of them a new row repeats."""
     first, text = graph.first_rows, samples.schema.text
     digests = text and [duplicates.text_digest(samples.carried[text][row]) for row in first]
-    sketches = b"" if samples.sketches is None else samples.sketches[first].tobytes()
-    return RowNames([names[row] for row in first], digests or None, b64encode(sketches).decode())
+    sketches = None if samples.sketches is None else samples.sketches[first]
+    return RowNames([names[row] for row in first], digests or None, sketches)
 
 
 def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, names: Array) -> Array:
@@ -106,11 +106,9 @@ def _strange_rows(belonging: Belonging, among_new: NeighbourGraph) -> Array:
 
 def _repeated_training_rows(model: Model, samples: Samples, placed: Placed) -> Array:
     repeated = duplicates.repeated_samples(placed.matches, model.space.typical)
-    names, digests, sketches = model.row_names or RowNames(
-        [f"row {n + 1}" for n in model.first_rows]
-    )
-    if sketches and samples.sketches is not None:
-        known = np.frombuffer(b64decode(sketches), np.int8).reshape(len(names), -1)
+    numbered = model.row_names or RowNames([f"row {n + 1}" for n in model.first_rows])
+    names, digests, known = numbered
+    if known is not None and samples.sketches is not None:
         pairs = duplicates.same_pictures(both := np.r_[known, samples.sketches])
         earliest = duplicates.originals(pairs, len(both))[len(known) :]
         repeated = np.where((earliest >= 0) & (earliest < len(known)), earliest, repeated)

@@ -41,7 +41,9 @@ def test_batches_mix_and_a_group_of_one_batch_stays(shift, caplog):
 def test_new_rows_are_placed_from_known_and_unseen_batches(shift, tmp_path):
     rows = readings(shift)
     known = rows[:600:2]
-    made = ldfa.embed(known, label="kind", batch="site", save=tmp_path / "m.ldfa")
+    made = ldfa.embed(
+        known, label="kind", batch="site", standardize=False, save=tmp_path / "m.ldfa"
+    )
     loaded = ldfa.Map.load(tmp_path / "m.ldfa")
     np.testing.assert_array_equal(loaded.transform(known).coordinates, made.coordinates)
     classifier = KNeighborsClassifier().fit(made.coordinates, known["kind"])
@@ -80,3 +82,59 @@ def test_a_shift_too_large_for_harmony_is_taken_off_first():
     table = ldfa.embed(values, label=kinds, batch=sites, standardize=False).table
     assert shares_alike(table, "batch").mean() < 0.4
     assert shares_alike(table, "label").mean() > 0.95
+
+
+@pytest.mark.parametrize(
+    ("size", "width"), [(10, 2), (12, 3000), (24, 200), (30, 30), (51, 60), (200, 2), (2000, 1000)]
+)
+def test_batches_mix_and_kinds_stay_at_any_shape(size, width):
+    rng, kinds, runs = np.random.default_rng(0), np.arange(size) % 2, np.arange(size) // 2 % 2
+    along, across = np.linalg.qr(rng.normal(size=(width, 2)))[0].T * (8 + 2 * width**0.5)
+    rows = (
+        1.5 * np.outer(kinds, along) + np.outer(runs, across) / 2 + rng.normal(size=(size, width))
+    )
+    corrector = ldfa.embed(rows, batch=runs, standardize=False)._model.corrector
+    rows, corrected = corrector.points_, corrector.corrected
+
+    def apart(points, groups):
+        return np.linalg.norm(points[groups == 0].mean(axis=0) - points[groups == 1].mean(axis=0))
+
+    assert apart(corrected, kinds) > 0.85 * apart(rows, kinds)
+    assert apart(corrected, runs) < 0.5 * apart(rows, runs)
+
+
+def test_two_kinds_of_batch_are_both_corrected():
+    rows = readings(6).assign(run=np.arange(800) % 2)
+    rows["x11"] += 6 * rows["run"]
+    made = ldfa.embed(rows, label="kind", batch=["site", "run"])
+    assert shares_alike(made.table, "run").mean() < 0.6
+    assert shares_alike(made.table, "site")[rows["kind"] < 3].mean() < 0.35
+    np.testing.assert_array_equal(made.transform(rows).coordinates, made.coordinates)
+
+
+def test_a_new_batch_of_an_unseen_kind_is_not_moved_onto_the_known_ones():
+    made = ldfa.embed(readings(4), label="kind", batch="site")
+    strangers = readings(0)[:200].query("kind == 0").assign(site=9, x0=0, x10=9)
+    with pytest.warns(ldfa.NoveltyWarning):
+        placed = made.transform(strangers, scores=True)
+    assert "don't belong" in placed.verdict
+    assert np.mean(placed.table["vote"] == "") > 0.9
+
+
+def test_a_state_that_only_some_batches_have_is_kept():
+    rows = readings(0).query("kind < 3")
+    active = ((rows["kind"] == 0) & (rows["site"] > 2)).to_numpy()
+    rows = rows.assign(x11=rows["x11"] + 6 * active)
+    table = ldfa.embed(rows, label="kind", batch="site").table.assign(active=active)
+    assert shares_alike(table, "active")[active].mean() > 0.9
+
+
+def test_harmony_keeps_to_the_limit_on_threads(monkeypatch):
+    harmonypy, asked = pytest.importorskip("harmonypy"), []
+    run = harmonypy.run_harmony
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    monkeypatch.setattr(
+        harmonypy, "run_harmony", lambda *a, **k: asked.append(k["ncores"]) or run(*a, **k)
+    )
+    ldfa.embed(readings(4)[::4], label="kind", batch="site")
+    assert set(asked) == {1}

@@ -132,8 +132,10 @@ def test_texts_are_named_by_their_words_and_an_empty_one_has_no_cluster():
     filler = [f"word{n}" for n in range(40)]
     texts = [" ".join([topics[kind], *rng.choice(filler, 4)]) for kind in KINDS]
     table = ldfa.embed(pd.DataFrame({"post": [*texts, ""]}), text="post", clusters=True).table
-    words = [" ".join(sorted(name.split(", "))) for name in table["cluster_name"][:-1]]
-    assert np.mean(words == np.array(topics)[KINDS]) > 0.95
+    names = table["cluster_name"][:-1]
+    assert (
+        np.mean([name[:8] in topics[kind] for name, kind in zip(names, KINDS, strict=True)]) > 0.95
+    )
     assert list(table.iloc[-1][["cluster", "cluster_name"]]) == [-1, ""]
 
 

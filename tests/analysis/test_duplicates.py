@@ -32,7 +32,7 @@ def test_the_rows_of_a_rare_class_are_no_copies(size):
 
 
 def test_the_photographs_of_one_person_are_seldom_copies(real_draw):
-    faces = real_draw("faces.OLIVETTI", 1000, per_class=5, train=4).values
+    faces = real_draw("faces.OLIVETTI", 1000, classes=40, per_class=5).values
     assert (ldfa.embed(faces, scores=True).table["duplicate_of"] != "").sum() <= 2
 
 

@@ -1,24 +1,9 @@
 import pytest
 
-from ldfa._cli.main import main
-
 
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def ldfa_says(capsys):
-    """Runs a command line, checks its exit status, and returns its messages."""
-
-    def run(line, status=0):
-        capsys.readouterr()
-        code, said = main(line.split()), capsys.readouterr().err
-        assert code == status, said
-        return said
-
-    return run
 
 
 @pytest.fixture(scope="session")

@@ -44,6 +44,41 @@ def test_raw_counts_are_normalised_in_cell_files_and_in_a_table_when_asked():
         np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
+def ten_x_file(rows):
+    counts = sparse.csr_array(COUNTS[rows])
+    with h5py.File("run.h5", "w") as file:
+        for name in "data", "indices", "indptr":
+            file[f"matrix/{name}"] = getattr(counts, name)
+        file["matrix/shape"] = counts.shape[::-1]
+        file["matrix/barcodes"] = np.array([f"c{n}" for n in range(counts.shape[0])], "S")
+        lists = {"id": "id{}", "name": "{}", "feature_type": "Gene Expression"}
+        for name, form in lists.items():
+            file[f"matrix/features/{name}"] = np.array(list(map(form.format, GENES)), "S")
+    return "run.h5"
+
+
+def test_cell_rangers_h5_is_read_as_its_counts():
+    found = ldfa.embed(ten_x_file(slice(None)), method="rlgs").coordinates
+    np.testing.assert_allclose(found, ldfa.RLGS().fit_transform(LEVELS), atol=1e-4)
+
+
+@pytest.mark.parametrize("array", ["raw", "counts", "X"])
+def test_an_atlas_by_gene_ids_takes_a_10x_file_whichever_matrix_was_mapped(array):
+    data = cells(np.log1p(1e4 * COUNTS / TOTALS))
+    data.var_names, data.layers["counts"] = [f"id{gene}" for gene in GENES], COUNTS
+    data.raw = anndata.AnnData(COUNTS, var=data.var)
+    atlas = ldfa.embed(data, array=array, method="rlgs")
+    for new in ten_x_file(slice(50)), data[:50]:
+        np.testing.assert_allclose(
+            atlas.transform(new).coordinates, atlas.coordinates[:50], atol=1e-4
+        )
+
+
+def test_counts_are_refused_by_an_atlas_whose_normalising_cannot_be_repeated():
+    with pytest.raises(ValueError, match="These are raw counts"):
+        ldfa.embed(cells(LEVELS - LEVELS.mean(axis=0)), method="rlgs").transform(cells())
+
+
 def test_a_map_that_follows_the_totals_says_so():
     with pytest.warns(ldfa.DataWarning, match="--counts"):
         assert "each row's total" in ldfa.embed(COUNTS).verdict

@@ -49,7 +49,7 @@ def test_embed_and_transform_give_what_the_library_does(table, digits, method, m
     np.testing.assert_allclose(
         coordinates("out.csv"), model.fit_transform(digits[0][:150]), atol=1e-9
     )
-    assert Image.open("map.png").size == (1200, 975)
+    assert Image.open("map.png").size == (1350, 975)
 
     new = pd.DataFrame(digits[0][140:170]).add_prefix("p")
     new.iloc[:, ::-1].to_csv("new.tsv", sep="\t", index=False)
@@ -63,7 +63,7 @@ def test_standardising_is_chosen_and_kept_with_the_model(table, capsys):
     run("embed in.csv -o out.csv --method rlgs")
     said = capsys.readouterr().err
     assert "standardised the columns, as 'p9' varies" in said
-    assert "\nWarning: Left out column 'digit'" in f"\n{said}"
+    assert "'digit' (named like the classes" in said
     run("embed in.csv -o out.csv --method rlgs --standardize --save m")
     run("transform m in.csv -o again.csv")
     np.testing.assert_allclose(coordinates("again.csv"), coordinates("out.csv"), atol=1e-12)

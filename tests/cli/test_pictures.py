@@ -9,7 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 from PIL import Image
+from scipy import sparse
+
+import ldfa
 
 
 @pytest.fixture
@@ -100,7 +104,9 @@ def test_a_written_map_is_coloured_by_a_feature_of_its_input(table, ldfa_says, d
     written.sample(frac=1, random_state=0).to_csv("sorted.csv", index=False)
     assert "--data" in ldfa_says("plot out.csv -o map.png --color x1", 1)
     ldfa_says("plot out.csv -o map.png --color x1 --data in.csv")
-    said = ldfa_says("plot sorted.csv -o map.png --color x1 --data in.csv", 0 if ids else 1)
+    ldfa_says("plot sorted.csv -o map.png --color x1 --data in.csv")
+    written.drop(columns="input_row", errors="ignore")[::-1].to_csv("bare.csv", index=False)
+    said = ldfa_says("plot bare.csv -o map.png --color x1 --data in.csv", 0 if ids else 1)
     assert ids or "are not the map's" in said
     for figure in drawn:
         np.testing.assert_allclose(shades_by_row(figure, along), table["x1"].drop(4))
@@ -110,5 +116,84 @@ def test_the_names_of_clusters_are_drawn(table, ldfa_says, drawn):
     ldfa_says("embed in.csv -o out.csv --clusters --plot map.png")
     ldfa_says("plot out.csv -o map.png")
     for figure in drawn:
-        names = {text.get_text()[3:] for text in figure.axes[0].texts}
+        names = {text.get_text()[3:] for text in figure.axes[0].texts} - {""}
         assert names == {"high x0", "high x1", "high x2"}
+
+
+def test_several_colours_give_panels_and_a_clipped_bar_says_so(table, ldfa_says, drawn):
+    pd.concat([table] * 3).assign(price=[*range(179), 6300]).to_csv("in.csv", index=False)
+    ldfa_says("embed in.csv -o out.csv --plot map.png --color kind --color price")
+    classes, prices = drawn[0].axes
+    assert (classes.get_title(), prices.get_title()) == ("kind", "price")
+    assert [text.get_text() for text in classes.get_legend().texts] == [*"abc"]
+    assert prices.child_axes[0].get_title("left") == "up to 6,300"
+
+
+def test_a_plot_takes_values_and_axes_and_keeps_the_order_of_a_category(table):
+    order = ["c", "a", "b"]
+    made = ldfa.embed(table.astype({"kind": pd.CategoricalDtype(order)}), label="kind")
+    assert [text.get_text() for text in made.plot().legends[0].texts] == order
+    left, right = Figure().subplots(1, 2)
+    assert made.plot(color=table["x1"] * 2, ax=right) is right.figure
+    np.testing.assert_allclose(np.sort(right.collections[-1].get_array()), np.sort(table["x1"] * 2))
+    made.plot(color=pd.Categorical(table["kind"], order[::-1]), ax=left)
+    assert [text.get_text() for text in left.get_legend().texts] == order[::-1]
+    with pytest.raises(ValueError, match="color has 3 values, and the map has 60 rows"):
+        made.plot(color=np.arange(3))
+
+
+def test_genes_beside_an_array_of_counts_are_shown_normalised(ldfa_says, drawn):
+    counts = sparse.csr_array(
+        np.random.default_rng(0).poisson(4, (60, 30)) * np.arange(1, 61)[:, None]
+    )
+    parts = {name: getattr(counts, name) for name in ("data", "indices", "indptr", "shape")}
+    np.savez("in.npz", **parts, genes=[f"G{n}" for n in range(30)])
+    ldfa_says("embed in.npz -o out.csv --plot map.png --color g7")
+    totals = counts.sum(axis=1)
+    levels = np.log1p(counts.toarray()[:, 7] / totals * np.median(totals))
+    along = pd.read_csv("out.csv")["dim1"].to_numpy()
+    np.testing.assert_allclose(shades_by_row(drawn[0], along), levels, atol=1e-3)
+
+
+def shapes(count):
+    """Clouds, arcs that curve round a smaller cluster, and clusters in two parts."""
+    rng, across, parts = np.random.default_rng(count), int(np.ceil(count**0.5)), []
+    for number in range(count):
+        centre, size = (
+            10.0 * np.array(divmod(number - (number % 4 == 1), across)),
+            rng.integers(60, 300),
+        )
+        points = rng.normal(0, 0.4, (size, 2))
+        if number % 4 == 0:
+            angles = rng.uniform(0, 1.5 * np.pi, size)
+            points = points / 2 + 3.5 * np.c_[np.cos(angles), np.sin(angles)]
+        elif number % 4 == 2:
+            points += np.where(np.arange(size)[:, None] % 3, 3, -3)
+        parts.append(pd.DataFrame(centre + points, columns=["dim1", "dim2"]).assign(cluster=number))
+    return pd.concat(parts).assign(
+        cluster_name=lambda t: "high age, low spend" + t["cluster"].map(str)
+    )
+
+
+@pytest.mark.parametrize("count", [3, 12, 40])
+def test_each_name_points_at_its_own_cluster_and_covers_no_other(ldfa_says, drawn, count):
+    (rows := shapes(count)).to_csv("map.csv", index=False)
+    ldfa_says("plot map.csv -o map.png")
+    drawn[0].draw_without_rendering()
+    axes, clusters = drawn[0].axes[0], rows["cluster"].to_numpy()
+    pixels = axes.transData.transform(rows[["dim1", "dim2"]])
+    names = [text for text in axes.texts if text.get_text()]
+    ends = {tuple(line.xyann): line.xy for line in axes.texts if not line.get_text()}
+    assert len(names) == count
+    for name in names:
+        number, words = name.get_text().split(": ")
+        assert words.endswith(f"spend{number}")
+        box, own = name.get_window_extent(), clusters == int(number)
+        covered = ((pixels > box.min) & (pixels < box.max)).all(axis=1)
+        assert not covered[~own].any()
+        assert covered[own].mean() < 0.3
+        assert box.count_overlaps([other.get_window_extent() for other in names]) == 1
+        if (end := ends.get(tuple(name.get_position()))) is not None:
+            assert own[np.linalg.norm(pixels - axes.transData.transform(end), axis=1).argmin()]
+        else:
+            assert own[np.linalg.norm(pixels - pixels.clip(box.min, box.max), axis=1).argmin()]

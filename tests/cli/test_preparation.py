@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.stats import zscore
 from sklearn.datasets import load_wine
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
+from sklearn.impute import KNNImputer
 from sklearn.metrics import pairwise_distances
 
 import ldfa
@@ -38,17 +39,22 @@ def gappy(wines):
 @pytest.mark.parametrize("gap", ["", "NA", "?"])
 def test_missing_cells_are_counted_dropped_or_filled(gappy, ldfa_says, gap):
     gappy.to_csv("in.csv", index_label="id", na_rep=gap)
-    said = ldfa_says("embed in.csv -o out.csv", 1)
+    said = ldfa_says("embed in.csv -o out.csv --missing refuse", 1)
     assert "Line 5, column 'ash'" in said
     assert "3 missing cells (2 in 'ash', 1 in 'alcohol'), in 2 of 60 rows" in said
     assert "lines 5, 11" in ldfa_says("embed in.csv -o out.csv --method rlgs --missing drop")
     assert list(pd.read_csv("out.csv")["id"]) == list(gappy.dropna().index)
     assert_rlgs_of(zscore(gappy.dropna()))
-    ldfa_says("embed in.csv -o out.csv --method rlgs --missing impute")
-    assert_rlgs_of(zscore(gappy.fillna(gappy.median())))
+    ldfa_says("embed in.csv -o out.csv --method rlgs --save m")
+    filled = ldfa.load("m")[0].transform(gappy)
+    assert_rlgs_of(zscore(filled))
+    by_hand = (
+        KNNImputer(n_neighbors=2).fit_transform(gappy / gappy.std())[3, 2] * gappy.std()["ash"]
+    )
+    assert filled[3, 2] == pytest.approx(by_hand, rel=0.05)
 
 
-def test_the_model_fills_gaps_with_the_training_medians(gappy, ldfa_says):
+def test_the_model_fills_gaps_from_the_training_rows(gappy, ldfa_says):
     gappy.to_csv("in.csv", index=False)
     gappy[9:10].to_csv("one.csv", index=False)
     np.save("one.npy", gappy[9:10])
@@ -59,7 +65,7 @@ def test_the_model_fills_gaps_with_the_training_medians(gappy, ldfa_says):
     np.testing.assert_allclose(ldfa.load("m").transform(gappy), coordinates(), atol=1e-12)
     ldfa_says("embed in.csv -o out.csv --method rlgs --missing drop --save m")
     assert "Left out 2 of 60" in ldfa_says("transform m in.csv -o new.csv")
-    assert "fit the model with" in ldfa_says("transform m in.csv -o new.csv --missing impute", 1)
+    assert "Filled in 3" in ldfa_says("transform m in.csv -o new.csv --missing impute")
 
 
 def test_a_footnote_is_not_imputed_into_a_sample(wines, ldfa_says):

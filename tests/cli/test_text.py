@@ -1,11 +1,14 @@
 """Free text, in any script, and rows with nothing in them."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.neighbors import NearestNeighbors
 
 import ldfa
+from ldfa._io.pretrained import SentenceNetwork
 
 pytestmark = pytest.mark.filterwarnings("ignore::ldfa.ReadingWarning")
 
@@ -61,7 +64,7 @@ def test_empty_texts_neither_move_nor_outvote_the_rest_and_never_look_familiar()
     pd.testing.assert_frame_equal(made.table[:120], plain.table, check_dtype=False)
     foreign = made.transform(pd.DataFrame({"note": ["Der Hund läuft"]}), scores=True)
     for rows in made.table[120:], foreign.table:
-        assert (rows["novelty"] > 10).all()
+        assert rows["novelty"].isna().all()
         assert set(rows["vote"]) == {""}
         assert (rows[["dim1", "dim2"]] < plain.coordinates.min(axis=0)).all(axis=None)
 
@@ -74,7 +77,7 @@ def test_zeros_and_gaps_are_blank_among_measurements_but_not_among_flags():
         (rng.integers(2, size=(80, 30)), [False, True]),
     ):
         made = ldfa.embed(values, method="rlgs", missing="impute")
-        assert list(made.transform(new, scores=True).table["novelty"] > 10) == blank
+        assert list(made.transform(new, scores=True).table["novelty"].isna()) == blank
 
 
 @pytest.mark.slow
@@ -93,3 +96,42 @@ def test_a_sentence_network_joins_titles_that_share_no_word(data_dir, tmp_path):
         pd.DataFrame({"title": ["cod", "viola"]}), scores=True
     )
     assert list(new.table["vote"]) == ["a", "b"]
+
+
+def test_a_folder_of_text_files_has_its_subfolders_as_labels(ldfa_says):
+    rng, topics = np.random.default_rng(0), {"sport": "goal match team", "food": "dough flour oven"}
+    for topic, words in topics.items():
+        Path("posts", topic).mkdir(parents=True)
+        for number in range(15):
+            text = " ".join([words, *(f"word{n}" for n in rng.integers(12, size=3))])
+            Path("posts", topic, f"{number}.txt").write_text(text, "utf-16" if number else "utf-8")
+    ldfa_says("embed posts -o out.csv --scores --save m")
+    ldfa_says("transform m posts -o new.csv")
+    written = pd.read_csv("out.csv")
+    assert list(written["file"][1:3]) == ["food/1.txt", "food/2.txt"]
+    assert list(written["vote"]) == list(written["label"]) == ["food"] * 15 + ["sport"] * 15
+    np.testing.assert_allclose(pd.read_csv("new.csv")["dim1"], written["dim1"])
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("network")
+@pytest.mark.parametrize("pooling", ["cls_token", "mean_tokens"])
+def test_a_sentence_network_is_pooled_in_its_own_way_and_reads_to_the_end(pooling):
+    library, words = pytest.importorskip("transformers"), [*"abcdefgh"]
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = library.BertModel(library.BertConfig(vocab_size=13, **sizes)).eval()
+    model.save_pretrained("net")
+    Path("net/1_Pooling").mkdir()
+    Path("net/vocab.txt").write_text(
+        "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
+    )
+    Path("net/tokenizer_config.json").write_text('{"tokenizer_class": "BertTokenizer"}')
+    Path("net/sentence_bert_config.json").write_text('{"max_seq_length": 6}')
+    Path("net/1_Pooling/config.json").write_text(f'{{"pooling_mode_{pooling}": true}}')
+    halves = library.AutoTokenizer.from_pretrained("net")(
+        ["a b c d", "e f g h"], return_tensors="pt"
+    )
+    states = model(**halves).last_hidden_state.detach().numpy()
+    expected = (states[:, 0] if pooling == "cls_token" else states.mean(axis=1)).sum(axis=0)
+    found = SentenceNetwork("net").describe([" ".join(words), "a"])[0]
+    np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=1e-5)

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from ldfa._compute import memory
@@ -19,3 +21,11 @@ def test_a_limit_on_a_parent_cgroup_counts(tmp_path, monkeypatch, membership, fo
     monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
     monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
     assert memory.available_memory() == 2000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces it")
+def test_a_limit_on_the_address_space_counts(monkeypatch):
+    process = memory.psutil.Process
+    limit = process().memory_info().vms + 10**8
+    monkeypatch.setattr(process, "rlimit", lambda *_: (limit, limit))
+    assert memory.available_memory() == pytest.approx(1e8, rel=0.5)

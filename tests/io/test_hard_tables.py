@@ -170,18 +170,20 @@ def test_one_column_of_commas_does_not_multiply_the_others(read):
 @pytest.mark.parametrize(
     ("cells", "warning", "when_used"),
     [
-        (["5.1kg", "400g"], "numbers in one unit", None),
+        (["5.1kg", "400g"], "categories", None),
         (["02139", "94305"], "codes that begin with 0", [2139, 94305]),
-        (["True", "FALSE"], "true and false", [1, 0]),
-        (["yes", "no"], "true and false", [1, 0]),
+        (["True", "FALSE"], "categories", [1, 0]),
+        (["yes", "no"], "categories", [1, 0]),
         (["20240131", "19991201"], "dates", [20240131, 19991201]),
     ],
 )
-def test_a_column_that_is_no_plain_measurement_has_its_own_warning(read, cells, warning, when_used):
+def test_a_column_that_is_no_plain_measurement_is_left_out_with_its_reason(
+    read, cells, warning, when_used
+):
     text = NUMBERS.assign(odd=cells * 75).to_csv(index=False)
     samples, said = read(text)
     assert samples.columns == list("abc")
-    assert "Left out column 'odd'" in said
+    assert "Left out 1 column: 'odd'" in said
     assert warning in said
     if when_used:
         used = read(text, use=["odd"])[0]
@@ -194,10 +196,8 @@ def test_a_column_that_is_no_plain_measurement_has_its_own_warning(read, cells, 
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary file"),
         (b"SQLite format 3\0", "binary file"),
-        (with_line(140, "S,1,,3,cat\n"), "Line 140, column 'b': the value is missing"),
-        (with_line(140, "S,1,inf,3,cat\n"), "Line 140, column 'b': 'inf'"),
         (with_line(140, "S,1,2,5,3,cat\n"), "Line 140 has 6 cells"),
-        (with_line(140, "S,<0.1,2,3,cat\n"), "Line 140, column 'a'"),
+        (with_line(140, "S,0.1x,2,3,cat\n"), "Line 140, column 'a'"),
         (with_line(9, "S,x,2,3,cat\n").replace("S1,", '"one\ntwo",', 1), "Line 10, column 'a'"),
         (CLEAN.replace("S5,", '"S5,').replace("S9,", '"S9,'), "quotation marks from line 7"),
     ],

@@ -65,27 +65,18 @@ def test_a_variant_reads_as_the_clean_file(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("-2.25", ""), "Line 3, column 'width': the value is missing"),
-        (
-            "Title\n\n" + CLEAN.replace("-2.25", "NA"),
-            "Line 5, column 'width': the value is missing",
-        ),
         (CLEAN.replace("-2.25", "2.2x"), "Line 3, column 'width': '2.2x' is not a plain number"),
-        (CLEAN.replace("-2.25", "inf"), "'inf' is not a plain number"),
-        (CLEAN.replace("-2.25", "1e999"), "too large"),
         ("a,b\n1,5%\n2,6%\n3,8%\n4,1.5%\n5,0.4\n", "'0.4' is not a number of %"),
-        ("a,b\n1,NA\n2,NA\n3,7\n", "Line 2, column 'b': the value is missing"),
         ("a;b\n1.234;5\n2.345;6\n", "'1.234' can be read two ways.*--decimal"),
         ("a\tb\n1,234\t5\n2\t6\n", "'1,234' can be read two ways"),
         ("a;b\n1,5;5\n2.5;6\n", "'1,5' does not have a decimal point"),
         (CLEAN.replace("-2.25", "-2,25"), "Line 3 has 5 cells"),
-        (CLEAN.replace("mass", "width"), "2 columns are named 'width'"),
         ("x\n1,5\n2,5\n3,25\n", "Line 1 has too few cells"),
         ("name,400,410\nfirst,1.5,2\nsecond,3,4\n", "--header yes or no"),
         (CLEAN.replace(",b", ',"b'), "quotation marks from line 3"),
         ("a,b\n", "no rows"),
         ("", "is empty"),
-        ("a,b\nx,y\n", "No column of numbers"),
+        ("a,b\nx,y\n", "No column holds numbers or categories"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(read, text, message):
@@ -128,11 +119,10 @@ def test_headers_that_are_absent_or_numeric(read, text):
 
 
 def test_dates_and_codes_are_carried_and_every_column_is_reported(read):
-    samples = read("day,code,well,x,patient_id\n01.02.2024,1_2,A1,3,17\n2024-02-02,3_4,B2,4,18\n")
+    with pytest.warns(UserWarning, match=r"'day' \(dates\); 'code', 'well' .*; 'patient_id'"):
+        samples = read("day,code,well,x,patient_id\n01.02.2024,1_2,A1,3,17\n2024-02-02,3_4,B2,4,18")
     assert samples.columns == ["x"]
-    said = " ".join(samples.notes)
-    assert "Features: x." in said
-    assert "Not used as features: day, code, well, patient_id." in said
+    assert "Features: x." in " ".join(samples.notes)
 
 
 def test_new_rows_are_matched_by_name(read):

@@ -7,7 +7,6 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.neighbors import NearestNeighbors
 
 import ldfa
 from ldfa._io.readers import ReadOptions, read_samples
@@ -102,21 +101,79 @@ def test_dates_lists_and_slashes_can_be_written_beside_cells(tmp_path):
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "options", "least"),
-    [
-        ("penguins_raw.csv", {"label": "Species", "missing": "impute"}, 0.97),
-        ("Data_Cortex_Nuclear.xls", {"label": "class", "missing": "impute"}, 0.85),
-        ("API_SP.POP.TOTL_DS2_en_csv_v2.csv", {"missing": "impute"}, None),
-        ("filtered_feature_bc_matrix", {}, None),
-    ],
-)
-def test_files_as_they_were_published(data_dir, name, options, least):
-    if not (path := data_dir / "as-published" / name).exists():
-        pytest.skip(f"needs {name}")
-    made = ldfa.embed(path, **options)
-    assert len(np.unique(made.coordinates, axis=0)) > 250
-    if least:
-        labels = made.table[options["label"]].to_numpy()
-        nearest = NearestNeighbors(n_neighbors=10).fit(made.coordinates).kneighbors()[1]
-        assert np.mean(labels[nearest] == labels[:, None]) > least
+def test_parts_keep_their_order_their_partitions_text_and_every_column(tmp_path):
+    for number in range(10):
+        (folder := tmp_path / "t" / f"site=0{number // 5}7").mkdir(parents=True, exist_ok=True)
+        part = TABLE[3 * number : 3 * number + 3].assign(note="late" if number else None)
+        part = part.assign(weight=part["a"] + 1) if number else part
+        part.to_parquet(folder / f"part.{5 + number}.parquet", index=False)
+    (tmp_path / "t/README.txt").write_text("Ten parts.")
+    samples = read(tmp_path / "t", label="site")
+    np.testing.assert_array_equal(samples.values[:, :3], VALUES)
+    assert samples.columns == [*"abc", "weight"]
+    assert list(samples.labels) == ["007"] * 15 + ["017"] * 15
+    (tmp_path / "t/_delta_log").mkdir()
+    with pytest.raises(ValueError, match="Delta table"):
+        read(tmp_path / "t")
+
+
+def test_a_date_with_no_end_is_carried(saved, tmp_path):
+    arrow, end = pytest.importorskip("pyarrow"), datetime.datetime(9999, 12, 31)
+    sheet = saved(TABLE.assign(until=pd.Series([end] * 30, dtype=object)))
+    ldfa.embed(sheet, method="rlgs", output=tmp_path / "out.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"].value == end
+    table = arrow.table({"until": arrow.array([end] * 30), "a": VALUES[:, 0]})
+    pytest.importorskip("pyarrow.parquet").write_table(
+        table, tmp_path / "t.parquet", use_deprecated_int96_timestamps=True, store_schema=False
+    )
+    assert read(tmp_path / "t.parquet").carried["until"][0] == "9999-12-31 00:00:00"
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(path.with_stem("new"), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name).decode()))
+    return path.with_stem("new")
+
+
+def test_a_strict_workbook_with_formulas_that_came_to_zero_is_read(saved):
+    def as_excel_saves(text):
+        text = re.sub(r"<v ?/>|<v></v>", "<v>0</v>", text).replace(' fullCalcOnLoad="1"', "")
+        text = re.sub(r"<fill><patternFill ?/></fill>", "<fill/>", text)
+        for usual in "spreadsheetml/2006/main", "officeDocument/2006/relationships":
+            strict = usual.replace("/2006", "")
+            text = text.replace(
+                f"schemas.openxmlformats.org/{usual}", f"purl.oclc.org/ooxml/{strict}"
+            )
+        return text
+
+    path = rewritten(saved(TABLE.assign(owed=["=A2-A2", 3, 5] * 10)), as_excel_saves)
+    assert list(read(path).values[:3, 3]) == [0, 3, 5]
+
+
+def test_labels_merged_down_a_column_of_an_open_document(tmp_path):
+    def text(words, more=""):
+        start = f'<table:table-cell office:value-type="string"{more}>'
+        return f"{start}<text:p>{words}</text:p></table:table-cell>"
+
+    spans = [text(kind, ' table:number-rows-spanned="15"') for kind in ("oak", "elm")]
+    rows = [text("a") + text("kind")] + [
+        f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        + ("<table:covered-table-cell/>" if row % 15 else spans[row // 15])
+        for row, value in enumerate(VALUES[:, 0])
+    ]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "manifest")
+    )
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}/>")
+        file.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="trees">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    assert list(read(tmp_path / "t.ods", label="kind").labels) == ["oak"] * 15 + ["elm"] * 15

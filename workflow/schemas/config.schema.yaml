@@ -69,7 +69,7 @@ properties:
             transpose: { type: boolean }
             features: { type: string }
             sheet: { type: string }
-            missing: { enum: [drop, impute] }
+            missing: { enum: [impute, drop, refuse] }
             size: { type: integer, minimum: 2, maximum: 1024 }
         standardize: { type: boolean }
         max_rows: { type: integer, minimum: 20 }

@@ -13,6 +13,9 @@ from ldfa._io.readers.annotated import MAP_KEY
 from ldfa._io.readers.columns import as_text
 from ldfa._types import Array
 
+SCORE_COLUMNS = ("faithfulness", "novelty", "vote", "vote_share", "suspect", "duplicate_of")
+CLUSTER_COLUMNS = ("cluster", "cluster_name")
+OUR_COLUMNS = SCORE_COLUMNS + CLUSTER_COLUMNS
 _RESERVED = "_index"
 
 
@@ -75,6 +78,11 @@ def write_annotated(
             var = data.raw.var.set_index(_RESERVED).rename_axis(None)
             data.raw = library.AnnData(data.raw.X, var=_storable(var), varm=dict(data.raw.varm))
         data.obsm[MAP_KEY] = points
+        # An earlier map's columns would pass for this one's.
+        earlier = {f"ldfa_{name}" for name in OUR_COLUMNS if name not in scores} & set(data.obs)
+        data.obs = data.obs.assign(
+            **{f"input_{name}": data.obs.pop(name) for name in sorted(earlier)}
+        )
         for name, cells in scores.items():
             data.obs[f"ldfa_{name}"] = cells
         if "cluster" in scores:  # scanpy takes groups as categories of text

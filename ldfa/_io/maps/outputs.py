@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ldfa._extras import require
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._io.maps.tables import LIBRARIES
+from ldfa._io.readers import is_part_of
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".html")
 _OTHER_FORMATS = (
@@ -18,13 +19,17 @@ _OTHER_FORMATS = (
 )
 
 
-def refuse_overwriting(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    wanted = list(filter(None, outputs))
+def refuse_overwriting(outputs: Sequence[PathLike | None], inputs: Sequence[Path | None]) -> None:
+    wanted = [Path(path) for path in outputs if path]
     for place, path in enumerate(wanted):
         for other in filter(None, [*inputs, *wanted[:place]]):
             both_exist = path.exists() and other.exists()
             if path.resolve() == other.resolve() or (both_exist and path.samefile(other)):
                 raise ValueError(f"Writing {path} would overwrite {other}. Choose another name.")
+            if other.exists() and is_part_of(path, other):
+                raise ValueError(
+                    f"{path} would be among the input's own files. Write it elsewhere."
+                )
 
 
 @contextmanager
@@ -65,6 +70,13 @@ def cluster_table_beside(table: PathLike) -> Path:
     return Path(table).with_suffix(".clusters.csv")
 
 
+def _remove_old_clusters(path: Path, spared: Sequence[Path | None]) -> None:
+    """Those of the map that was just replaced would pass for the new one's."""
+    ours = path.is_file() and path.read_bytes().startswith(b"cluster,cluster_name,size,")
+    if ours and path.resolve() not in {other.resolve() for other in spared if other}:
+        path.unlink()
+
+
 @contextmanager
 def staged_map(
     table: PathLike | None,
@@ -72,7 +84,7 @@ def staged_map(
     model: PathLike | None = None,
     review: PathLike | None = None,
     clusters: bool = False,
-    source: Path | None = None,
+    inputs: Sequence[Path | None] = (),
 ) -> Iterator[MapFiles]:
     """The temporary files of a map. The table of any `clusters` goes beside its own."""
     beside = cluster_table_beside(table) if table and clusters else None
@@ -83,5 +95,8 @@ def staged_map(
         check_plot_name(Path(plot))
     if review and Path(review).suffix.lower() != ".html":
         raise ValueError("--review must end in .html.")
-    with staged(list(filter(None, paths)), [source]) as files:
+    replaces_a_map = table and Path(table).exists()
+    with staged(list(filter(None, paths)), inputs) as files:
         yield MapFiles(*(path and files[path] for path in paths))
+    if table and replaces_a_map and not clusters:
+        _remove_old_clusters(cluster_table_beside(table), [*inputs, *paths])

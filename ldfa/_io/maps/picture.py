@@ -1,14 +1,17 @@
 """What a picture of a map shows, whatever draws it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
 
-from ldfa._io.plotting import classes_in_order
+from ldfa._io import plotting
 from ldfa._io.readers import numbers
 from ldfa._io.readers.samples import NO_LABEL
 from ldfa._neighbours.exact import Neighbours
@@ -16,30 +19,44 @@ from ldfa._types import Array
 
 _MOST_NUMBERED_CLASSES = 12
 UNCOLOURED = {"rows": "#b0b0b0", "new rows": "#202020"}
+PALETTE = [
+    *plotting.COLOURS,
+    *map(to_hex, colormaps["tab20b"](range(0, 20, 4))),
+    *map(to_hex, colormaps["tab20"](range(1, 20, 2))),
+]
+
+
+def are_measurements(cells: Iterable[str]) -> bool:
+    """Whether they are numbers, other than a few whole ones."""
+    present = {text for cell in set(cells) if not numbers.is_missing(text := cell.strip())}
+    if not present or not all(map(numbers.is_number, present)):
+        return False
+    return len(present) > _MOST_NUMBERED_CLASSES or any(numbers.to_float(n) % 1 for n in present)
+
+
+def as_numbers(texts: Array) -> Array:
+    """NaN for those that are none."""
+    codes, distinct = pd.factorize(texts)
+    present = set(filter(numbers.is_number, distinct))
+    mark = max(numbers.possible_marks(present), default=None)
+    return np.array([numbers.to_float(n, mark) if n in present else np.nan for n in distinct])[
+        codes
+    ]
 
 
 class Colouring(NamedTuple):
+    """A model stores these fields in this order."""
+
     name: str
     cells: Sequence[str]
     numeric: bool = False
+    order: Sequence[str] = ()  # of the classes, if they have their own
+    unit: str = ""
 
     @classmethod
     def by_content(cls, name: str, cells: Sequence[str]) -> "Colouring":
-        """Numbers get a colour bar, unless they are a few whole ones."""
-        cells = [cell.strip() for cell in cells]
-        present = {cell for cell in set(cells) if not numbers.is_missing(cell)}
-        numeric = bool(present) and all(map(numbers.is_number, present))
-        few = len(present) <= _MOST_NUMBERED_CLASSES
-        whole = numeric and few and all(numbers.to_float(cell) % 1 == 0 for cell in present)
-        return cls(
-            name, ["" if cell in NO_LABEL else cell for cell in cells], numeric and not whole
-        )
-
-
-class Caption(NamedTuple):
-    text: str
-    x: float
-    y: float
+        texts = ["" if (text := cell.strip()) in NO_LABEL else text for cell in cells]
+        return cls(name, texts, are_measurements(texts))
 
 
 @dataclass
@@ -48,6 +65,7 @@ class Layer:
     cells: Sequence[str] | None = None  # which colour them
     about: Mapping[str, Any] = field(default_factory=dict)  # columns of text, shown on hover
     images: Sequence[Path] = ()
+    clusters: Array | None = None  # their numbers, as text
 
     @cached_property
     def classes(self) -> Array:
@@ -55,10 +73,15 @@ class Layer:
 
     @cached_property
     def numbers(self) -> Array:
-        present = set(filter(numbers.is_number, set(self.classes)))
-        mark = max(numbers.possible_marks(present), default=None)
-        by_text = {text: numbers.to_float(text, mark) for text in present}
-        return np.array([by_text.get(text, np.nan) for text in self.classes])
+        return as_numbers(self.classes)
+
+
+def in_order(layers: Iterable[Array], order: Sequence[str]) -> list[str]:
+    """The classes of each layer in turn, so that a reference keeps its own picture's colours."""
+    ordered = []
+    for present in map(pd.unique, layers):
+        ordered += [name for name in order if name in present] + plotting.classes_in_order(present)
+    return [name for name in dict.fromkeys(ordered) if name]
 
 
 @dataclass
@@ -66,22 +89,45 @@ class Picture:
     title: str
     rows: Layer
     reference: Layer | None = None  # a model's own map, under new rows
-    colour_name: str = ""
-    numeric: bool = False
+    colouring: Colouring = field(default=Colouring("", ()))  # The layers have its cells.
     second_axis: str = "dim2"
-    captions: Sequence[Caption] = ()
-    classes: Sequence[str] = ()  # columns that are never read as numbers
+    cluster_column: str = ""
+    cluster_names: Mapping[str, str] = field(default_factory=dict)  # by their numbers
+    # The rest is for a page.
+    classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # such columns' orders
+    ids: Sequence[str] = ()
+    text: str = ""
+    stop_words: Sequence[str] = ()
+    lacks_features: bool = False
     nearest: Neighbours | None = None  # of the rows in the data, among those of the first layer
 
     @property
     def layers(self) -> list[Layer]:
         return [self.reference, self.rows] if self.reference else [self.rows]
 
+    @property
+    def points(self) -> Array:
+        return np.concatenate([layer.points for layer in self.layers])
+
+    @property
+    def clusters(self) -> Array:
+        """Of all the `points`, and empty where they are not known."""
+        own = (
+            np.full(len(n.points), "") if n.clusters is None else n.clusters for n in self.layers
+        )
+        return np.concatenate(list(own), dtype=object)
+
+    @cached_property
+    def captions(self) -> dict[str, str]:
+        """Each cluster's number with its name, by its number."""
+        named = {number: name or "blank rows" for number, name in self.cluster_names.items()}
+        return {number: f"{number}: {name}" for number, name in named.items()}
+
     @cached_property
     def class_names(self) -> list[str]:
-        """The reference's come first, so that they keep the colours of its own picture."""
-        ordered = (name for layer in self.layers for name in classes_in_order(layer.classes))
-        return [name for name in dict.fromkeys(ordered) if name]
+        names = in_order((layer.classes for layer in self.layers), self.colouring.order)
+        by_cluster = self.colouring.name == self.cluster_column
+        return sorted(names, key=lambda name: by_cluster and name == "-1")
 
     @cached_property
     def number_range(self) -> tuple[float, float]:
@@ -89,5 +135,5 @@ class Picture:
         values = next(
             v for layer in self.layers if (v := layer.numbers[np.isfinite(layer.numbers)]).size
         )
-        low, high = np.quantile(values, [0.01, 0.99])
+        low, high = np.quantile(values, [0.01, 0.99], method="nearest")
         return (low, high) if low < high else (values.min(), values.max())

@@ -12,17 +12,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ldfa._io.readers import workbooks
+from ldfa._io.readers import cell_ranger, documents, images, parquet, workbooks
 from ldfa._io.readers.annotated import read_annotated
 from ldfa._io.readers.arrays import read_arrays
+from ldfa._io.readers.folders import visible_files
 from ldfa._io.readers.graphs import as_distances
-from ldfa._io.readers.images import holds_images, read_images
-from ldfa._io.readers.matrix_market import matrices_at, read_matrix_market
 from ldfa._io.readers.missing import settle_gaps
-from ldfa._io.readers.samples import KEPT_FLAGS, ReadOptions, Samples, Schema
-from ldfa._io.readers.table import PARQUET_SUFFIXES, read_table
+from ldfa._io.readers.samples import KEPT_FLAGS, ReadOptions, Samples, Schema, find_name
+from ldfa._io.readers.table import read_table
 
-__all__ = ["ReadOptions", "Samples", "path_of", "read_samples"]
+__all__ = ["ReadOptions", "Samples", "is_part_of", "path_of", "read_samples"]
 
 
 class _Reader(NamedTuple):
@@ -38,24 +37,41 @@ _WORKBOOK = _Reader(read_table, "a workbook", (*_TABLE.own_options, "sheet"))
 _FRAME = _Reader(read_table, "a DataFrame", ("use", "text", "transpose", "features"))
 _ARRAYS = _Reader(read_arrays, "an array file", ("array", "transpose"))
 _ANNOTATED = _Reader(read_annotated, "an AnnData file", ("array",))
-_MATRIX_MARKET = _Reader(read_matrix_market, "a Matrix Market file", ())
-_IMAGES = _Reader(read_images, "a folder of images", ("features", "size"))
+_MATRIX_MARKET = _Reader(cell_ranger.read_matrix_market, "a Matrix Market file", ())
+_IMAGES = _Reader(images.read_images, "a folder of images", ("features", "size"))
+_DOCUMENTS = _Reader(documents.read_documents, "a folder of texts", ("features", "text"))
+_BY_CONTENT = {images.SUFFIXES: _IMAGES, parquet.SUFFIXES: _TABLE, documents.SUFFIXES: _DOCUMENTS}
 _BY_SUFFIX = {
     **dict.fromkeys((".npy", ".npz", ".mat"), _ARRAYS),
     **dict.fromkeys(workbooks.SUFFIXES, _WORKBOOK),
     ".h5ad": _ANNOTATED,
+    ".h5": _Reader(cell_ranger.read_hdf5, "a 10x file", ()),
 }
+
+
+def _suffixes_read(folder: Path) -> tuple[str, ...]:
+    """Those of the first kind of file that it holds."""
+    if folder.suffix.lower() in parquet.SUFFIXES:
+        return parquet.SUFFIXES
+    found = {name.suffix.lower() for name in visible_files(folder)}
+    return next((own for own in _BY_CONTENT if found.intersection(own)), images.SUFFIXES)
+
+
+def is_part_of(path: Path, source: Path) -> bool:
+    """Whether a file at `path`, if there were one, would be read as part of the `source`."""
+    path, source = path.resolve(), source.resolve()
+    if matrices := cell_ranger.matrices_at(source):
+        return path.parent == matrices[0].parent and bool(cell_ranger.FILES.fullmatch(path.name))
+    return source in path.parents and path.suffix.lower() in _suffixes_read(source)
 
 
 def _reader_for(path: Path) -> _Reader:
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path}.")
-    if matrices_at(path):
+    if cell_ranger.matrices_at(path):
         return _MATRIX_MARKET
     if path.is_dir():
-        parts = (file for suffix in PARQUET_SUFFIXES for file in path.glob(f"*{suffix}"))
-        in_parts = path.suffix.lower() in PARQUET_SUFFIXES or any(path.glob("*=*/*.parquet"))
-        return _TABLE if in_parts or (any(parts) and not holds_images(path)) else _IMAGES
+        return _BY_CONTENT[_suffixes_read(path)]
     if path.suffix.lower() == ".numbers":
         raise ValueError(".numbers files are not read. Export the table as .xlsx or CSV.")
     return _BY_SUFFIX.get(path.suffix.lower(), _TABLE)
@@ -69,10 +85,14 @@ def path_of(data: Any) -> Path | None:
 def _in_memory(data: Any, options: ReadOptions) -> tuple[_Reader, Any, ReadOptions]:
     """The reader for data in memory, and the data with any classes or batches given beside it."""
     classes, fitted = {}, options.fitted or Schema("array")
-    for flag in "label", "batch":
-        if np.ndim(cells := getattr(options, flag)):
-            name: Any = str(getattr(cells, "name", None) or getattr(fitted, flag) or flag)
-            classes[name], options = np.asarray(cells), replace(options, **{flag: name})
+    columns = list(map(str, getattr(getattr(data, "obs", data), "columns", [])))
+    if np.ndim(options.label):
+        label = str(getattr(options.label, "name", None) or fitted.label or "label")
+        classes[label], options = np.asarray(options.label), replace(options, label=label)
+    named = all(isinstance(name, str) and find_name(name, columns) for name in options.batch)
+    if len(options.batch) > 1 and not named and len(options.batch) == np.shape(data)[0]:
+        batch = str(getattr(options.batch, "name", None) or next(iter(fitted.batches), "batch"))
+        classes[batch], options = np.asarray(options.batch), replace(options, batch=batch)
     if hasattr(type(data), "obsm"):
         if classes:  # `to_memory` gives a new object over the same matrices
             data = data.to_memory()
@@ -97,7 +117,8 @@ def _check_options(reader: _Reader, options: ReadOptions, what: object) -> None:
     if (fitted.kind == "images") != (reader is _IMAGES):
         fitted_on = "rows of numbers" if reader is _IMAGES else "images"
         raise ValueError(f"The model was fitted on {fitted_on}, and {what} is {reader.reads}.")
-    if (fitted.categories or fitted.text) and reader.function is not read_table:
+    is_a_table = reader.function is read_table or (fitted.text and reader is _DOCUMENTS)
+    if (fitted.categories or fitted.text) and not is_a_table:
         raise ValueError(
             f"The model needs a table's words or categories: {what} is {reader.reads}."
         )
@@ -119,10 +140,10 @@ def read_samples(data: Any, options: ReadOptions) -> Samples:
         reader, data, options = _in_memory(data, options)
     _check_options(reader, options, path or "the input")
     options = _with_the_models_flags(reader, options)
-    no_features = [*options.id, *filter(None, [options.batch])]
+    no_features = [*options.id, *options.batch]
     samples = settle_gaps(reader.function(data, replace(options, id=no_features)), options)
     if options.metric == "precomputed":
         samples = as_distances(samples, options)
     flags = {name: getattr(options, name) for name in KEPT_FLAGS if _is_given(options, name)}
     samples.schema = replace(samples.schema, flags=flags)
-    return replace(samples.showing(options), name=path.resolve().name if path else "")
+    return replace(samples.showing(options).traceable(), path=path and path.resolve())

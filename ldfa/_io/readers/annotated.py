@@ -12,13 +12,15 @@ from scipy import sparse
 
 from ldfa._compute.memory import check_memory
 from ldfa._extras import require
-from ldfa._input.counts import are_counts
+from ldfa._input.counts import are_counts, are_whole
 from ldfa._io.readers.columns import as_text
+from ldfa._io.readers.levels import as_the_model_had_them, total_behind
 from ldfa._io.readers.samples import (
     ReadOptions,
     Samples,
     Schema,
     decoding,
+    distinct_names,
     find_name,
     listed,
     require_name,
@@ -41,26 +43,17 @@ def open_annotated(path: Path) -> Any:
         return library.read_h5ad(path)
 
 
+def genes_of(data: Any, matrix: str | None) -> Any:
+    """What has the genes of that matrix in its `var`."""
+    return data.raw if matrix == "raw" and "raw" not in data.layers else data
+
+
 def gene_symbols(data: Any) -> list[str]:
     """The names by which people know the genes, which some files keep in a column of `var`."""
     columns = (find_name(name, list(map(str, data.var))) for name in _SYMBOLS)
     return list(
         map(str, data.var[name] if (name := next(filter(None, columns), "")) else data.var_names)
     )
-
-
-def colour_from_annotated(data: Any, carried: dict[str, Any], wanted: str) -> tuple[str, Any]:
-    """A column of `obs`, or the levels of a gene, under any of its names, in `X` or in `raw`."""
-    if name := find_name(wanted, list(carried)):
-        return name, carried[name]
-    for part in (part for part in (data, data.raw) if part is not None and part.X is not None):
-        for genes in (list(map(str, names)) for names in (part.var_names, *part.var.to_numpy().T)):
-            if name := find_name(wanted, genes):
-                levels = part.X[:, [genes.index(name)]]
-                levels = levels.toarray() if sparse.issparse(levels) else levels
-                return name, as_text(pd.Series(np.ravel(levels)))
-    choices = listed([*carried, *gene_symbols(data)])
-    raise ValueError(f"There is no column or gene named {wanted!r}. The choices are: {choices}.")
 
 
 def _places(wanted: Sequence[str], names: list[str], kind: str) -> Any:
@@ -70,10 +63,12 @@ def _places(wanted: Sequence[str], names: list[str], kind: str) -> Any:
     return pd.Index(names).get_indexer(wanted)
 
 
-def _in_the_models_genes(
-    values: Any, genes: list[str], options: ReadOptions, fitted: Schema
-) -> Any:
+def in_the_models_genes(values: Any, var: Any, options: ReadOptions, fitted: Schema) -> Any:
+    """The genes are matched by whichever of their names, such as id or symbol, the model uses."""
     wanted = fitted.features_by_name
+    namings = (list(map(str, names)) for names in (var.index, *var.to_numpy().T))
+    genes = max(namings, key=lambda names: len(set(wanted).intersection(names)))
+    genes = genes if genes == list(var.index) else distinct_names(genes)
     if list(wanted) == genes:
         return values
     places = _places(wanted, genes, "Genes")
@@ -126,6 +121,15 @@ def _require_the_models_axes(key: str, own: dict[str, Any], fitted: Schema) -> N
             return
 
 
+def _usual_matrix(by_gene: dict[str, Any], fitted: Schema) -> str:
+    """The model's own if the file has it, but for a model of counts the first that holds counts."""
+    if fitted.array and not fitted.genes:
+        return fitted.array
+    offered = [name for name in (fitted.array, "X", "counts", "raw") if name in by_gene]
+    counted = (name for name in offered if fitted.raw_counts and are_whole(by_gene[name]))
+    return next(counted, offered[0] if offered else "X")
+
+
 def read_annotated(source: Any, options: ReadOptions) -> Samples:
     """From a path, or from an AnnData, which is left as it is."""
     # `to_memory` gives a new object over the same matrices, to which a map can be added.
@@ -133,8 +137,11 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
     fitted = options.fitted or Schema("array")
     layers = {name: layer for name, layer in data.layers.items() if name is not None}
     by_gene = layers | ({} if data.X is None else {"X": data.X})
+    by_gene = ({} if data.raw is None else {"raw": data.raw.X}) | by_gene
     matrices = {**data.obsp, **data.obsm, **by_gene}
-    chosen = require_name(options.array or fitted.array or "X", list(matrices), "--array")
+    chosen = require_name(
+        options.array or _usual_matrix(by_gene, fitted), list(matrices), "--array"
+    )
     values: Any = matrices[chosen]
     values = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
     if values.dtype.kind not in "biuf" or values.ndim != 2 or 0 in values.shape:
@@ -147,11 +154,13 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
         require_name(name, list(carried), "column")
     label = require_name(options.label, list(carried), "column") if options.label else None
     label = label or find_name(options.fitted_label, list(carried))
-    schema, matched = Schema("array", label, array=chosen), False
+    schema, matched, said = Schema("array", label, array=chosen), False, list[str]()
     if chosen in by_gene:
-        schema = replace(schema, genes=(genes := list(map(str, data.var_names))))
+        var = genes_of(data, chosen).var
+        schema = replace(schema, genes=list(map(str, var.index)), total=total_behind(values))
         if matched := bool(fitted.features_by_name):
-            values = _in_the_models_genes(values, genes, options, fitted)
+            values = as_the_model_had_them(values, fitted, said)
+            values = in_the_models_genes(values, var, options, fitted)
             schema = replace(schema, genes=list(fitted.features_by_name))
     elif chosen in data.obsm:
         schema = replace(schema, components=(components := _components(data, chosen, values)))
@@ -162,8 +171,7 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
         if matched := bool(fitted.cell_names):
             values = _in_the_models_cells(values, cells, fitted.cell_names or [])
 
-    said = [f"Read {len(data):,} rows of {values.shape[1]:,} features from {chosen!r}."]
+    said.insert(0, f"Read {len(data):,} rows of {values.shape[1]:,} features from {chosen!r}.")
     samples = Samples(values, schema, None, carried, label, said, matched=matched, source=data)
-    samples.colour = colour_from_annotated(data, carried, options.color) if options.color else None
     samples.ids, samples.counts = [ids], chosen in by_gene and are_counts(values)
     return samples

@@ -3,23 +3,43 @@
 import math
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.io import loadmat, whosmat
 
 from ldfa._compute.memory import check_memory
+from ldfa._input.counts import are_counts
+from ldfa._io.readers.annotated import in_the_models_genes
+from ldfa._io.readers.levels import as_the_model_had_them, total_behind
 from ldfa._io.readers.samples import (
     ReadOptions,
     Samples,
     Schema,
+    distinct_names,
     find_name,
     listed,
     require_name,
     warn,
 )
+
+_SPARSE_PARTS = {
+    "format",
+    "shape",
+    "data",
+    "indices",
+    "indptr",
+    "row",
+    "col",
+    "coords",
+    "offsets",
+    "_is_array",
+}
+_GENES = ("genes", "gene_names", "var_names")
 
 
 def _declared_bytes(stream: IO[bytes]) -> int:
@@ -47,8 +67,17 @@ def _load(path: Path) -> dict[str, Any]:
         content = np.load(file, allow_pickle=False)
         if isinstance(content, np.ndarray):
             return {path.stem: content}
+        others = {name: content[name] for name in content if name not in _SPARSE_PARTS}
         if {"format", "shape", "data"} <= set(content):
-            return {path.stem: sparse.load_npz(path)}
+            return others | {path.stem: sparse.load_npz(path)}
+        if {"indptr", "indices", "shape", "data"} <= set(content):
+            parts, shape = (
+                (content["data"], content["indices"], content["indptr"]),
+                content["shape"],
+            )
+            kind = sparse.csr_array if len(parts[2]) == shape[0] + 1 else sparse.csc_array
+            (matrix := kind(parts, tuple(shape))).check_format()
+            return others | {path.stem: matrix}
         return dict(content)
 
 
@@ -94,13 +123,23 @@ def _as_text(value: Any) -> list[str]:
     ]
 
 
+def _with_genes(samples: Samples, genes: list[str], options: ReadOptions) -> Samples:
+    values, genes, fitted = samples.values, distinct_names(genes), options.fitted
+    if fitted and fitted.genes:
+        values = as_the_model_had_them(values, fitted, samples.notes)
+        values = in_the_models_genes(values, pd.DataFrame(index=genes), options, fitted)
+        genes, samples.matched = list(fitted.genes), True
+    schema = replace(samples.schema, genes=genes, total=total_behind(values))
+    return replace(samples, values=values, schema=schema, counts=are_counts(values))
+
+
 def read_arrays(source: Path | Mapping[str, Any], options: ReadOptions) -> Samples:
     content = _open(source) if isinstance(source, Path) else source
     names = list(content)
     label = require_name(options.label, names, "array") if options.label else None
     label = label or find_name(options.fitted_label, names)
-    batch = find_name(options.fitted.batch or "", names) if options.fitted else None
-    asked = filter(None, [*options.id, label, options.color, batch])
+    batches = (find_name(name, names) for name in (options.fitted or Schema("")).batches)
+    asked = filter(None, [*options.id, label, *batches])
     named = {require_name(name, names, "array") for name in asked}
     chosen = _choose(content, named, options.array or options.kept("array", among=names))
     values = content[chosen]
@@ -129,13 +168,12 @@ def read_arrays(source: Path | Mapping[str, Any], options: ReadOptions) -> Sampl
         n: _as_text(v) for n, v in content.items() if n != chosen and fits(v)
     }
     notes = [f"Read {n_rows:,} rows of {n_features:,} features from the array {chosen!r}."]
-    if unused := [name for name in names if name != chosen]:
+    naming = next((n for n in _GENES if n in names and content[n].size == n_features), None)
+    if unused := [name for name in names if name not in (chosen, naming)]:
         notes.append(f"Not used as features: {', '.join(unused)}.")
     if not (options.array or options.kept("array")) and (
         guessed := [name for name in unused if name not in named]
     ):
         warn(f"Left out {listed(guessed)}. --array chooses the features, and --label the classes.")
     samples = Samples(values, Schema("array", label), None, carried, label, notes)
-    if options.color:
-        samples.colour = (name := require_name(options.color, names, "array")), carried[name]
-    return samples
+    return _with_genes(samples, _as_text(content[naming]), options) if naming else samples

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from ldfa._io.readers.columns import Column
 from ldfa._io.readers.samples import folded, listed, warn
 from ldfa._types import Array
 
 MOST_CATEGORIES = 200
+_GAPS = {"", "?"}  # A word, even "none" or "NA", is an answer.
 
 
 def _plain(column: Column) -> Array:
@@ -17,7 +19,7 @@ def _plain(column: Column) -> Array:
 
 def categories_of(column: Column) -> list[str]:
     """Letter case and spacing make no new category."""
-    found = sorted(set(_plain(column)) - {""})
+    found = sorted(set(_plain(column)) - _GAPS)
     if len(found) > MOST_CATEGORIES:
         raise ValueError(
             f"Column {column.name!r} has {len(found):,} different values, and --use takes at most "
@@ -27,11 +29,12 @@ def categories_of(column: Column) -> list[str]:
 
 
 def one_hot(column: Column, categories: Sequence[str]) -> Array:
-    """A column of 0 and 1 for each category. An empty cell is missing."""
+    """A column of 0 and 1 for each category."""
     cells = _plain(column)
-    if unseen := sorted(set(cells) - {"", *categories}):
+    if unseen := sorted(set(cells) - {*_GAPS, *categories}):
         warn(
             f"Column {column.name!r} has categories that the model has not seen, which count as "
             f"none of the known ones: {listed(unseen, 8)}."
         )
-    return np.where((cells == "")[:, None], np.nan, cells[:, None] == np.array(categories, object))
+    gaps = pd.Series(cells).isin(_GAPS - set(categories)).to_numpy()
+    return np.where(gaps[:, None], np.nan, cells[:, None] == np.array(categories, object))

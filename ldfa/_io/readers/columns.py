@@ -61,9 +61,13 @@ class Column:
         )
 
     def _number(self, text: str) -> str | None:
-        """The number in a cell, if it has the column's unit or is a zero."""
-        split = numbers.split_unit(text)
-        return split[0] if split and (split[1] == self.unit or text == "0") else None
+        """The number in a cell, if it has the column's unit, or is a zero or a detection limit."""
+        if numbers.UNDETECTED.fullmatch(text):
+            return "0"
+        bound = numbers.BOUND.match(text)
+        split = numbers.split_unit(text[bound.end() :] if bound else text)
+        needs_no_unit = text == "0" or (bound and split and not split[1])
+        return split[0] if split and (split[1] == self.unit or needs_no_unit) else None
 
     @cached_property
     def _numbers(self) -> dict[str, str]:
@@ -79,6 +83,10 @@ class Column:
     def _marked(self) -> list[str]:
         return [text for text, number in self._numbers.items() if "." in number or "," in number]
 
+    @property
+    def has_marks(self) -> bool:
+        return bool(self._marked)
+
     def as_written(self) -> Array:
         return as_text(self.cells) if self.converted else self.cells.to_numpy(object)
 
@@ -92,14 +100,18 @@ class Column:
 
     def holds_categories(self) -> bool:
         graded = self.declared_text and len(self.present) <= MOST_GRADES
-        return bool(self.present) and not self.holds_truths() and (graded or not self.is_numeric())
+        # Among numbers "none" is a gap. Beside "yes" it is an answer.
+        flags = self.holds_truths() and "none" not in map(str.casefold, self.texts)
+        return bool(self.present) and not flags and (graded or not self.is_numeric())
 
     def is_numeric(self) -> bool:
         """Whether most of its cells are numbers."""
         if self.converted:
             return True
         counts = self._stripped.value_counts().head(_SAMPLED_TEXTS)
-        counts = counts[[not numbers.is_missing(text) for text in counts.index]]
+        # Bounds may be measurements, or categories such as "<100", so they decide nothing.
+        silent = numbers.is_missing, numbers.BOUND.match, numbers.UNDETECTED.fullmatch
+        counts = counts[[not any(test(text) for test in silent) for text in counts.index]]
         found = np.array([self._number(text) is not None for text in counts.index], bool)
         most_cells = counts[found].sum() >= max(counts[~found].sum(), 1)
         # Grades such as 1A, 2A and 1B share a letter without being measured in it.
@@ -160,11 +172,9 @@ class Column:
             by_text = {text: numbers.TRUTH[text.casefold()] for text in self.present}
         else:
             by_text = {text: numbers.to_float(own, mark) for text, own in self._numbers.items()}
-        values = self._stripped.map(by_text).to_numpy(float)
-        if np.isinf(values).any():
-            first = self._stripped.iloc[np.isinf(values).argmax()]
-            raise self.refusal(first, "the number is too large.")
-        return values
+            limits = (numbers.BOUND.match(text) for text in by_text)
+            by_text |= {m.string: by_text[m.string] / 2 for m in limits if m and m["below"]}
+        return self._stripped.map(by_text).to_numpy(float)
 
 
 class TypedColumn(Column):
@@ -177,20 +187,24 @@ class TypedColumn(Column):
     def only(self, kept: Array) -> Column:
         return TypedColumn(self.name, self.cells[kept])
 
-    def require_numbers(self, mark: str | None) -> None:
-        if (endless := np.isinf(self.values("point"))).any():
-            raise ValueError(f"Row {endless.argmax()}, column {self.name!r} holds infinity.")
-
     def values(self, mark: str) -> Array:
         return self.cells.to_numpy(float, na_value=np.nan)
 
 
-def feature_values(columns: Sequence[Column], separator: str, chosen: str | None) -> Array:
-    for column in columns:
+def feature_values(
+    columns: Sequence[Column], separator: str, chosen: str | None, remembered: str | None = None
+) -> tuple[Array, str | None]:
+    """The numbers, and the decimal mark if they share one.
+
+    Where no cell settles it, the mark is the `remembered` one of the model's own table.
+    """
+    written = [column for column in columns if not isinstance(column, TypedColumn)]
+    for column in written:
         column.require_numbers(chosen)
-    written = (column for column in columns if not isinstance(column, TypedColumn))
     seen = {min(column.marks) for column in written if len(column.marks) == 1}
+    chosen = chosen or (remembered if seen <= {remembered} else None)
     elsewhere = seen.pop() if len(seen) == 1 else None
-    return np.column_stack(
-        [c.values(chosen or c.decimal_mark(elsewhere, separator)) for c in columns]
-    )
+    marks = [chosen or column.decimal_mark(elsewhere, separator) for column in columns]
+    used = {mark for column, mark in zip(columns, marks, strict=True) if column.has_marks}
+    values = np.column_stack([c.values(mark) for c, mark in zip(columns, marks, strict=True)])
+    return values, used.pop() if len(used) == 1 else None

@@ -1,21 +1,17 @@
-"""Columns from a DataFrame or from Parquet, whose types are believed."""
-
-from pathlib import Path
+"""Columns from a DataFrame, whose types are believed."""
 
 import numpy as np
 import pandas as pd
 
-from ldfa._compute.memory import check_memory
-from ldfa._extras import require
 from ldfa._io.readers.columns import Column, TypedColumn, as_text
-from ldfa._io.readers.samples import decoding
+from ldfa._io.readers.samples import distinct_names
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 
 
 def _vector_columns(name: str, cells: pd.Series) -> list[Column]:
     """A column for each place, if the cells hold vectors of numbers, as embeddings are kept."""
-    present = cells.notna().to_numpy()
+    present = cells.notna().to_numpy(copy=True)
     if not present.any() or not all(isinstance(c, np.ndarray | list) for c in cells[present]):
         return []
     vectors = [np.asarray(cell) for cell in cells[present]]
@@ -44,16 +40,6 @@ def _columns(name: str, cells: pd.Series) -> list[Column]:
     ]
 
 
-def read_parquet(path: Path) -> pd.DataFrame:
-    """One file, or a folder of parts."""
-    library = require("pyarrow.parquet", "A Parquet file")
-    with decoding(path):
-        parts = library.ParquetDataset(path)
-        cells = sum(part.metadata.num_rows for part in parts.fragments) * len(parts.schema)
-        check_memory(32 * cells, f"Reading {path}", "Save a sample of its rows.")
-        return parts.read().to_pandas(integer_object_nulls=True)
-
-
 def transposed(frame: pd.DataFrame) -> pd.DataFrame:
     """With the samples in its rows. The features' names are its index or its first text."""
     text = frame.select_dtypes(exclude="number").columns
@@ -69,7 +55,7 @@ def frame_columns(frame: pd.DataFrame) -> tuple[list[Column], pd.DataFrame, list
     plain = frame.index.equals(pd.RangeIndex(len(frame))) and frame.index.name is None
     repeated = set(frame.index.names) <= set(frame.columns)  # as after set_index(drop=False)
     table = frame.reset_index(drop=plain or repeated)
-    table.columns = pd.Index(map(str, table.columns))
+    table.columns = pd.Index(distinct_names(list(map(str, table.columns))))
     if frame.empty:
         raise ValueError("The table is empty.")
     columns = [column for name, cells in table.items() for column in _columns(str(name), cells)]

@@ -1,7 +1,5 @@
 """Reading a folder of images, whose subfolders are their labels."""
 
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -15,44 +13,27 @@ from ldfa._compute.memory import check_memory
 from ldfa._compute.threads import progress_bar
 from ldfa._io import images
 from ldfa._io.pretrained import Network, network_name
-from ldfa._io.readers.samples import ReadOptions, Samples, Schema, listed, require_name, warn
+from ldfa._io.readers.folders import files_and_labels
+from ldfa._io.readers.samples import ReadOptions, Samples, Schema
 from ldfa._types import Array
 
-_SUFFIXES = {
-    f".{kind}"
-    for kind in ["bmp", "gif", "jpeg", "jpg", "pbm", "pgm", "png", "ppm", "tif", "tiff", "webp"]
-}
+SUFFIXES = (
+    ".bmp",
+    ".gif",
+    ".jpeg",
+    ".jpg",
+    ".pbm",
+    ".pgm",
+    ".png",
+    ".ppm",
+    ".tif",
+    ".tiff",
+    ".webp",
+)
 _DESCRIPTORS = ("pixels", "lbp", "hog")
 _COMMON_SIZE = (64, 64)
 _MOST_NATIVE_PIXELS = 128 * 128
 _LEAST_HOG_SIDE = images.HOG_CELL * images.HOG_BLOCK
-
-
-def _natural_order(path: Path) -> list[Any]:
-    """A sort key under which 2.png comes before 10.png."""
-    parts = re.split(r"(\d+)", path.as_posix())
-    return [[int(part) if n % 2 else part for n, part in enumerate(parts)], parts]
-
-
-def _visible_files(folder: Path) -> list[Path]:
-    def fail(error: OSError) -> None:
-        raise error
-
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
-        here = Path(parent)
-        folders[:] = [
-            name
-            for name in folders
-            if not name.startswith((".", "__MACOSX"))
-            and not here.resolve().is_relative_to((here / name).resolve())  # a link that loops
-        ]
-        found += [here.relative_to(folder) / name for name in names if not name.startswith(".")]
-    return sorted(found, key=_natural_order)
-
-
-def holds_images(folder: Path) -> bool:
-    return any(name.suffix.lower() in _SUFFIXES for name in _visible_files(folder))
 
 
 def _size_of(path: Path) -> tuple[int, int]:
@@ -135,27 +116,17 @@ def _by_network(paths: list[Path], options: ReadOptions, features: str) -> Sampl
 
 
 def read_images(folder: Path, options: ReadOptions) -> Samples:
-    files = _visible_files(folder)
-    names = [name for name in files if name.suffix.lower() in _SUFFIXES]
-    if not names:
-        raise ValueError(f"{folder} holds no images ({', '.join(sorted(_SUFFIXES))}).")
-    carried: dict[str, Any] = {"file": [name.as_posix() for name in names]}
-    if any(len(name.parts) > 1 for name in names):
-        carried["label"] = [name.parts[0] if len(name.parts) > 1 else "" for name in names]
-    colour = require_name(options.color, list(carried), "column") if options.color else None
+    carried = files_and_labels(folder, SUFFIXES, "images")
 
     fitted = options.fitted.features if options.fitted else None
     features = options.features or fitted or "pixels"
     if fitted and features != fitted and {features, fitted} & set(_DESCRIPTORS):
         raise ValueError(f"The model was fitted on {fitted}, not on {features}.")
-    paths = [folder / name for name in names]
+    paths = [folder / name for name in carried["file"]]
     if features in _DESCRIPTORS:
         samples = _by_descriptor(paths, options)
     else:
         samples = _by_network(paths, options, features)
-    if strays := [str(name) for name in files if name.suffix.lower() not in _SUFFIXES]:
-        warn(f"Skipped files that are not images: {listed(strays, 5)}.")
     samples.carried, samples.label = carried, "label" if "label" in carried else None
-    samples.colour = (colour, carried[colour]) if colour else None
     samples.matched, samples.image_folder, samples.ids = True, folder, ["file"]
     return samples

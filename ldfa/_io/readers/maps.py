@@ -12,7 +12,14 @@ from ldfa._io.readers import read_samples
 from ldfa._io.readers.annotated import MAP_KEY
 from ldfa._io.readers.features import ID_NAME
 from ldfa._io.readers.missing import settle_gaps
-from ldfa._io.readers.samples import ReadOptions, Samples, Schema, find_name, listed, require_name
+from ldfa._io.readers.samples import (
+    ROW_COLUMN,
+    ReadOptions,
+    Samples,
+    Schema,
+    find_name,
+    require_name,
+)
 from ldfa._io.readers.table import open_table
 from ldfa._types import Array
 
@@ -25,20 +32,14 @@ def _read_table(path: Path, options: ReadOptions) -> Samples:
     dims = [*takewhile(bool, (find_name(f"dim{axis}", names) or "" for axis in count(1)))]
     if not dims:
         raise ValueError(f"{path} is not a map: it has no column dim1. `ldfa embed` makes one.")
-    carried = {name: c.as_written() for name, c in table.columns.items() if name not in dims}
-    samples = Samples(table.numbers(dims[:2]), Schema("table"), dims[:2], carried)
+    carried = {name: c.as_written() for name, c in table.columns.items() if name not in dims[:2]}
+    samples = Samples(table.numbers(dims[:2], None)[0], Schema("table"), dims[:2], carried)
     samples.label = require_name(options.label, list(carried), "column") if options.label else None
-    if options.color:
-        if not (name := find_name(options.color, names)):
-            raise ValueError(
-                f"The map has no column named {options.color!r}. For a feature, name the input "
-                f"with --data. The choices are: {listed(names)}."
-            )
-        colour = table.columns[name]
-        samples.colour = colour.name, colour.as_written()
     samples.lines = table.lines.to_numpy() if table.has_lines else None
     samples.ids = [
-        name for name in carried if name in ("file", "obs_names") or ID_NAME.fullmatch(name)
+        name
+        for name in carried
+        if name in ("file", "obs_names", ROW_COLUMN) or ID_NAME.fullmatch(name)
     ]
     return settle_gaps(samples, options).showing(options)
 
@@ -80,11 +81,11 @@ def _rows_of(mapped: Samples, original: Samples) -> Array | None:
     return np.arange(len(mapped.values)) if all(one == other for one, other in written) else None
 
 
-def colour_from_original(mapped: Samples, path: Path, options: ReadOptions) -> tuple[str, Array]:
-    """The name and the cells, for the map's rows, of a column or gene of the input at `path`."""
-    for missing in "impute", "drop":  # the map may have been made in either way
-        with warnings.catch_warnings(action="ignore"):  # they were said when the map was made
+def read_original(mapped: Samples, path: Path, options: ReadOptions) -> tuple[Samples, Array]:
+    """The input at `path`, and which of its rows each of the map's is."""
+    for missing in "impute", "drop":  # The map may have been made in either way.
+        with warnings.catch_warnings(action="ignore"):  # They were said when the map was made.
             original = read_samples(path, replace(options, missing=missing, label=None, hover=()))
-        if original.colour and (rows := _rows_of(mapped, original)) is not None:
-            return original.colour[0], np.asarray(original.colour[1], object)[rows]
+        if (rows := _rows_of(mapped, original)) is not None:
+            return original, rows
     raise ValueError(f"The rows of {path} are not the map's, in their ids, number or order.")

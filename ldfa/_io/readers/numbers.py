@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterable
 
 _MISSING = re.compile(
-    r"|n[./]?a\.?|<na>|nan|null|none|\?|[-\u2013\u2014.:\u2026]{1,3}|#n/?[adv]|#[\w/]+[!?]",
+    r"|n[./]?a\.?|<na>|nan|null|none|\?|[-\u2013\u2014.:\u2026]{1,3}|#n/?[adv]|#[\w/]+[!?]"
+    r"|[-+]?inf(inity)?",
     re.IGNORECASE,
 )
+# A laboratory's "<0.5" or ">100", and its words for too little to measure.
+BOUND = re.compile(r"(?:(?P<below>[<\u2264])|[>\u2265])=?\s*(?=[-.,\d])")
+UNDETECTED = re.compile(r"n\.?d\.?|b\.?[dq]\.?l\.?|blq|<? ?l?lo[dq]|not detected", re.IGNORECASE)
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _GAPS = " \u00a0\u202f\u2009'\u2019"  # thousands separators that no one takes for a decimal mark
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ KEPT_FLAGS = (
     *("decimal", "header", "encoding", "sheet", "array", "transpose"),
     *("fill_value", "keep_summaries"),
 )
+ROW_COLUMN = "input_row"
+_MOST_HOVERED = 10_000_000
 NO_LABEL = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "-999", "-9999"}
 
 
@@ -61,7 +64,15 @@ class Schema:
     cell_names: Sequence[str] | None = None  # of a graph's columns
     top_similarity: float | None = None  # if the graph holds similarities
     components: Mapping[str, Any] | None = None  # which tell an AnnData's axes from another's
-    batch: str | None = None  # the column that names each row's batch
+    batch: Any = None  # the column that names each row's batch, or a list of several
+    marks: Mapping[str, str | None] = field(default_factory=dict)  # decimal, by the separator
+    raw_counts: bool = False  # whether the genes must be
+    total: float | None = None  # if the genes came normalised: to what, or 0 if that is unknown
+    whole_texts: bool = False  # whether a network reads them in its own way, and to their end
+
+    @property
+    def batches(self) -> list[str]:
+        return [self.batch] if isinstance(self.batch, str) else self.batch or []
 
     @property
     def features_by_name(self) -> Sequence[str]:
@@ -73,7 +84,7 @@ class ReadOptions:
     """Named as the command's flags are."""
 
     label: str | None = None
-    batch: str | None = None
+    batch: Any = ()
     id: Sequence[str] = ()
     use: Sequence[str] = ()
     decimal: str | None = None  # "point" or "comma"
@@ -81,8 +92,8 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     text: str | None = None
-    missing: str | None = None  # "drop" or "impute"
-    color: str | None = None
+    missing: str | None = None  # "impute", "drop" or "refuse"
+    stop_words: Sequence[Any] = ()
     metric: str | None = None
     graph: str | None = None  # "distances" or "similarities"
     hover: Sequence[str] = ()
@@ -96,10 +107,12 @@ class ReadOptions:
     fitted: Schema | None = None  # that of a model, if these are new rows for it
 
     def __post_init__(self) -> None:
-        for name in "id", "use", "hover", "fill_value":  # one needs no list
-            if np.isscalar(getattr(self, name)):
-                object.__setattr__(self, name, [getattr(self, name)])
-        check_choice(self.missing, "missing", (None, "drop", "impute"))
+        for name in "id", "use", "hover", "fill_value", "batch", "stop_words":  # One needs no list.
+            if np.isscalar(own := getattr(self, name)) or isinstance(own, Path):
+                object.__setattr__(self, name, [own])
+        if self.batch is None:
+            object.__setattr__(self, "batch", ())
+        check_choice(self.missing, "missing", (None, "impute", "drop", "refuse"))
         check_choice(self.decimal, "decimal", (None, "point", "comma"))
         check_choice(self.header, "header", (None, True, False))
         check_choice(self.graph, "graph", (None, "distances", "similarities"))
@@ -124,27 +137,46 @@ class Samples:
     notes: list[str] = field(default_factory=list)
     n_indicators: int = 0  # how many of the last features stand for categories
     matched: bool = False  # whether the features were matched to a model's by name
-    colour: tuple[str, Any] | None = None  # the name and the cells that --color asks for
+    stop_words: Sequence[str] = ()
     source: Any = None  # the DataFrame or AnnData that was read, whose types an output keeps
-    name: str = ""  # of the file or folder, if it came from one
+    path: Path | None = None  # of the file or folder, if it came from one
     image_folder: Path | None = None
     sketches: Array | None = None  # of the images, by which copies are known
     ids: Sequence[str] = ()  # which of `carried` name the rows
     hovered: Sequence[str] = ()  # which others a page may hold
     lines: Array | None = None  # where the rows stand in a file that has lines
+    numbers: Any = None  # of the rows in the input, from 1
     counts: bool = False  # whether the format and the values say that these are raw counts
     spellings: Mapping[str, str] = field(default_factory=dict)  # of labels that are one class
+
+    def __post_init__(self) -> None:
+        if self.numbers is None:
+            self.numbers = np.arange(1, self.values.shape[0] + 1)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else ""
+
+    def traceable(self) -> "Samples":
+        """With the rows' numbers as a column, if some were left out and no id leads back."""
+        if self.numbers[-1] == len(self.numbers) or self._unique_id:
+            return self
+        return replace(self, carried={ROW_COLUMN: self.row_names} | self.carried)
 
     def showing(self, options: ReadOptions) -> "Samples":
         """With the columns that --id, --hover and --batch name."""
         names = list(self.carried)
         named = [name for wanted in options.id if (name := find_name(wanted, names))]
-        hovered = [
-            require_name(name, names, "column, other than a feature,") for name in options.hover
-        ]
-        batch = options.batch and require_name(options.batch, names, "column")
-        ids = [name for name in dict.fromkeys([*named, *self.ids]) if name != batch]
-        return replace(self, ids=ids, hovered=hovered, schema=replace(self.schema, batch=batch))
+        numeric = (self.columns or [])[: self.values.shape[1] - self.n_indicators]
+        if "all" not in options.hover or "all" in names:
+            hovered = [require_name(name, [*names, *numeric], "column") for name in options.hover]
+        elif len(hovered := [*names, *numeric]) * len(self.numbers) > _MOST_HOVERED:
+            raise ValueError(
+                f"A page holds at most {_MOST_HOVERED:,} cells: name fewer than --hover all."
+            )
+        batches = [require_name(name, names, "column") for name in dict.fromkeys(options.batch)]
+        ids = [name for name in dict.fromkeys([*named, *self.ids]) if name not in batches]
+        return replace(self, ids=ids, hovered=hovered, schema=replace(self.schema, batch=batches))
 
     def only(self, kept: Array) -> "Samples":
         if kept.all():
@@ -153,8 +185,8 @@ class Samples:
             self,
             values=self.values[kept],
             carried={name: np.asarray(cells, object)[kept] for name, cells in self.carried.items()},
-            colour=self.colour and (self.colour[0], np.asarray(self.colour[1], object)[kept]),
             lines=None if self.lines is None else self.lines[kept],
+            numbers=self.numbers[kept],
             sketches=None if self.sketches is None else self.sketches[kept],
             source=None if self.source is None else self.source[kept].copy(),
         )
@@ -166,7 +198,7 @@ class Samples:
         codes, cells = pd.factorize(np.asarray(self.carried[self.label], object))
         texts = map(str.strip, cells)
         # As objects, since one long label would otherwise set the width of all.
-        names = ["" if text in NO_LABEL else self.spellings.get(text, text) for text in texts]
+        names = [self.spellings.get(text, "" if text in NO_LABEL else text) for text in texts]
         return np.array(names, object)[codes]
 
     def labelled_rows(self, how_to_label: str) -> tuple[Array, Array]:
@@ -189,7 +221,9 @@ class Samples:
 
     @cached_property
     def _unique_id(self) -> str | None:
-        ids = ((name, set(self.carried[name]) - {""}) for name in self.ids)
+        ids = (
+            (name, set(self.carried[name]) - {""}) for name in self.ids if name != self.schema.text
+        )
         return next((name for name, cells in ids if len(cells) == self.values.shape[0]), None)
 
     @property
@@ -197,7 +231,7 @@ class Samples:
         """The ids, if they tell the rows apart, or else the rows' numbers, counting from 1."""
         if self._unique_id:
             return np.asarray(self.carried[self._unique_id], object)
-        return np.arange(1, self.values.shape[0] + 1).astype(str).astype(object)
+        return self.numbers.astype(str).astype(object)
 
     @property
     def row_word(self) -> str:
@@ -205,8 +239,8 @@ class Samples:
         return "" if self._unique_id else "row "
 
     def where(self, rows: Array, most: int = 12) -> str:
-        """Some rows, by their lines or else by their numbers, counting from 0."""
-        places = rows if self.lines is None else self.lines[rows]
+        """Some rows, by their lines or else by their numbers, counting from 1."""
+        places = (self.numbers if self.lines is None else self.lines)[rows]
         unit = plural("row" if self.lines is None else "line", len(rows))
         return f"{unit} {listed(list(map(str, places)), most)}"
 
@@ -227,6 +261,15 @@ def plural(word: str, count: Any) -> str:
 def folded(text: str) -> str:
     """Without differences of letter case and spacing."""
     return " ".join(text.casefold().split())
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """A name that repeats gets a number, as pandas gives it: Comment, Comment.1."""
+    made: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name}.{number}" if number else name for number in count())
+        made[next(own for own in numbered if own not in made)] = None
+    return list(made)
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ldfa._io.readers import frames, summaries, workbooks
+from ldfa._io.readers import frames, parquet, summaries, workbooks
 from ldfa._io.readers.categories import categories_of, one_hot
 from ldfa._io.readers.cells import read_columns, read_text, transposed_text
 from ldfa._io.readers.columns import Column, feature_values
@@ -20,6 +20,7 @@ from ldfa._io.readers.samples import (
     ReadOptions,
     Samples,
     Schema,
+    distinct_names,
     find_name,
     folded,
     listed,
@@ -27,10 +28,8 @@ from ldfa._io.readers.samples import (
     require_name,
     warn,
 )
-from ldfa._io.readers.words import text_features
+from ldfa._io.readers.words import stop_words_of, text_features
 from ldfa._types import Array
-
-PARQUET_SUFFIXES = (".parquet", ".pq")
 
 
 class Table(NamedTuple):
@@ -45,8 +44,9 @@ class Table(NamedTuple):
     def lines(self) -> pd.Index:
         return next(iter(self.columns.values())).cells.index
 
-    def numbers(self, names: Sequence[str]) -> Array:
-        return feature_values([self.columns[name] for name in names], self.separator, self.decimal)
+    def numbers(self, names: Sequence[str], remembered: str | None) -> tuple[Array, str | None]:
+        columns = [self.columns[name] for name in names]
+        return feature_values(columns, self.separator, self.decimal, remembered)
 
     def only(self, kept: Array) -> "Table":
         columns = {name: column.only(kept) for name, column in self.columns.items()}
@@ -72,9 +72,8 @@ def _by_name(columns: Sequence[Column], has_header: bool) -> dict[str, Column]:
         column.name = column.name or (
             "index" if place == 0 and "index" not in names else f"column{place + 1}"
         )
-    name, count = Counter(column.name for column in columns).most_common(1)[0]
-    if count > 1:
-        raise ValueError(f"{count} columns are named {name!r}. Give each its own name.")
+    for column, name in zip(columns, distinct_names([c.name for c in columns]), strict=True):
+        column.name = name
     return {column.name: column for column in columns}
 
 
@@ -100,8 +99,8 @@ def open_table(
     """`as_text` names columns to keep as written. If `numeric` is given, all others are too."""
     if isinstance(path, pd.DataFrame):
         return _open_frame(path, options)
-    if path.suffix.lower() in PARQUET_SUFFIXES or path.is_dir():
-        return _open_frame(frames.read_parquet(path), options)
+    if path.suffix.lower() in parquet.SUFFIXES or path.is_dir():
+        return _open_frame(parquet.read_parquet(path), options)
     expected, separator = [*as_text, *(numeric or [])[:20], "id"], None
     if path.suffix.lower() in workbooks.SUFFIXES:
         grid = workbooks.read_grid(path, options)
@@ -134,13 +133,11 @@ def _choose(table: Table, options: ReadOptions, label: str | None) -> Schema:
     """The features of a table that is being fitted, and the categories of those that have them."""
     columns, names = table.columns, list(table.columns)
     declared = {require_name(name, names, "column") for name in options.id} | {label or ""}
-    forced = {require_name(name, names, "column") for name in options.use}
+    every = "all" in options.use and "all" not in names
+    forced = {require_name(name, names, "column") for name in set(options.use) - {"all" * every}}
     declared |= set(table.row_names) - forced
-    colour = require_name(options.color, names, "column") if options.color else None
-    if colour and colour not in forced and not columns[colour].is_numeric():
-        declared.add(colour)
-    features = choose_features(columns, declared, forced)
-    nominal = [name for name in features if name in forced and columns[name].holds_categories()]
+    features = choose_features(columns, declared, forced, every)
+    nominal = [name for name in features if columns[name].holds_categories()]
     categories = {name: categories_of(columns[name]) for name in nominal}
     return Schema("table", label, columns=features, categories=categories)
 
@@ -184,7 +181,10 @@ def _read_features(table: Table, schema: Schema, options: ReadOptions) -> tuple[
     numeric = {name: own[name] for name in wanted if name not in categories}
     table = _without_notes(table, list(numeric.values()), [own[name] for name in categories])
     # Indicators come last, so that the numeric columns keep their places.
-    blocks = [table.numbers(list(numeric.values()))] if numeric else []
+    blocks = []
+    if numeric:
+        values, mark = table.numbers(list(numeric.values()), schema.marks.get(table.separator))
+        blocks, schema = [values], replace(schema, marks={table.separator: mark})
     unused = table.columns.keys() - numeric.values() | {schema.label}
     carried = {name: c.as_written() for name, c in table.columns.items() if name in unused}
     blocks += [one_hot(table.columns[own[name]], found) for name, found in categories.items()]
@@ -198,8 +198,8 @@ def _read_features(table: Table, schema: Schema, options: ReadOptions) -> tuple[
 
     remarks = units | {name: f"{len(found)} categories" for name, found in categories.items()}
     described = [f"{own[n]} ({remarks[n]})" if n in remarks else own[n] for n in own]
-    samples.notes.append(f"Read {len(table.lines):,} rows. Features: {listed(described)}.")
-    if left_out := [name for name in carried if name not in set(own.values())]:
+    samples.notes.append(f"Read {len(table.lines):,} rows. Features: {listed(described, 20)}.")
+    if options.fitted and (left_out := [name for name in carried if name not in own.values()]):
         samples.notes.append(f"Not used as features: {', '.join(left_out)}.")
     return table, samples
 
@@ -213,7 +213,7 @@ def _read_text(table: Table, schema: Schema, options: ReadOptions) -> Samples:
     note = (
         f"Read {values.shape[0]:,} rows. Features: {values.shape[1]:,} {kind} of {schema.text!r}."
     )
-    return Samples(values, schema, carried=carried, notes=[note])
+    return Samples(values, schema, carried=carried, notes=[note], stop_words=stop_words_of(options))
 
 
 def read_table(path: Path | pd.DataFrame, options: ReadOptions) -> Samples:
@@ -222,9 +222,11 @@ def read_table(path: Path | pd.DataFrame, options: ReadOptions) -> Samples:
     label, text = options.label or fitted.label, options.text or fitted.text
     if options.features and not text:
         raise ValueError("--features is for a folder of images, or for a column named by --text.")
+    if options.stop_words and not text:
+        raise ValueError("--stop-words is for a column named by --text, or a folder of texts.")
     numeric = [name for name in wanted if name not in categories] if wanted or text else None
     table = open_table(path, options, [*filter(None, [label, text]), *options.id], numeric)
-    names = list(table.columns)
+    names, every_line = list(table.columns), table.lines
     if label:
         label = require_name(label, names, "column") if options.label else find_name(label, names)
 
@@ -234,10 +236,8 @@ def read_table(path: Path | pd.DataFrame, options: ReadOptions) -> Samples:
     else:
         schema = replace(fitted, label=label) if wanted else _choose(table, options, label)
         table, samples = _read_features(table, schema, options)
-    if options.color:
-        colour = table.columns[require_name(options.color, names, "column")]
-        samples.colour = colour.name, colour.as_written()
     samples.label, samples.matched, samples.source = label, bool(wanted or text), table.typed
     samples.lines = table.lines.to_numpy() if table.has_lines else None
+    samples.numbers = every_line.get_indexer(table.lines) + 1
     samples.ids = [n for n in samples.carried if n in table.row_names or ID_NAME.fullmatch(n)]
     return samples

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import regex
@@ -15,12 +16,19 @@ from ldfa._io.pretrained import SENTENCE_NETWORK, SentenceNetwork, network_name
 from ldfa._io.readers.samples import ReadOptions, Schema
 
 WORDS, ALL_WORDS = "words", "all-words"
-_MOST_WORDS = 20_000
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_RUN = regex.compile(rf"(?V1)([[{_UNSPACED}]&&\w]+)|[\w--[{_UNSPACED}]]{{2,}}")
+MOST_WORDS = 20_000
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_RUN = regex.compile(rf"(?V1)([[{UNSPACED}]&&\w]+)|[\w--[{UNSPACED}]]{{2,}}")
 _LETTER, _IDEOGRAPH = regex.compile(r"\X"), regex.compile(r"\p{Han}")
-_NAMING_THINGS = "amount back bill bottom call cry detail fill fire front interest mill move system"
-_ENGLISH = (ENGLISH_STOP_WORDS - set(_NAMING_THINGS.split())) | {"don", "ll", "ve", "does", "did"}
+# scikit-learn's list has these too, which can each be what a text is about.
+_CONTENT_WORDS = """alone amount back bill bottom call co con cry de describe detail done due eight
+eleven empty fifteen fifty fill find fire first five former forty found four front full get give go
+hundred inc interest keep last latter ltd made mill mine move name next nine part put see serious
+show side sincere six sixty system take ten thick thin third three top twelve twenty two un well
+whole"""
+_ENGLISH = (ENGLISH_STOP_WORDS - {*_CONTENT_WORDS.split()}) | {
+    *("don", "doesn", "didn", "isn", "ll", "ve", "does", "did", "just", "shall", "having")
+}
 _ENGLISH_SHARE = 0.15  # of all words, from which a text is taken to be English
 _SHORT, _COMMONEST_SHARE = 3, 0.02
 
@@ -36,25 +44,45 @@ def words_of(text: str, common: frozenset[str] = frozenset()) -> Iterator[str]:
             yield run[0]
 
 
-def _common_words(texts: Sequence[str]) -> frozenset[str]:
-    """Words such as "the". In other languages, they are the short ones among the very commonest."""
-    sample = texts[:: len(texts) // 5000 + 1]
-    counts = Counter(word for text in sample for word in words_of(text))
+def _sampled_counts(texts: Sequence[str]) -> Counter[str]:
+    return Counter(word for text in texts[:: len(texts) // 2000 + 1] for word in words_of(text))
+
+
+def is_english(texts: Sequence[str]) -> bool:
+    """Keywords and titles have few function words, so plain Latin letters count too."""
+    counts = _sampled_counts(texts)
+    return sum(counts[word] for word in counts if word.isascii()) >= 0.98 * counts.total()
+
+
+def function_words(texts: Sequence[str], own: Sequence[str] = ()) -> frozenset[str]:
+    """Such as "the", and the user's `own`. In other languages, the shortest of the commonest."""
+    counts, dropped = _sampled_counts(texts), {word for text in own for word in words_of(text)}
     if sum(counts[word] for word in _ENGLISH) >= _ENGLISH_SHARE * counts.total():
-        return frozenset(_ENGLISH)
+        return frozenset(_ENGLISH | dropped)
     commonest = counts.most_common(min(60, int(_COMMONEST_SHARE * len(counts))))
-    return frozenset(_ENGLISH & counts.keys() | {w for w, _ in commonest if len(w) <= _SHORT})
+    return frozenset(
+        _ENGLISH & counts.keys() | {w for w, _ in commonest if len(w) <= _SHORT} | dropped
+    )
+
+
+def stop_words_of(options: ReadOptions) -> list[str]:
+    """Each that is given is some words, or a .txt file of them."""
+    return [
+        Path(own).read_text("utf-8-sig") if str(own).lower().endswith(".txt") else str(own)
+        for own in options.stop_words
+    ]
 
 
 def word_counts(
-    texts: Sequence[str], known: Sequence[str] | None = None, kind: str = WORDS
+    texts: Sequence[str], known: Sequence[str] | None, kind: str, stop_words: Sequence[str]
 ) -> tuple[Any, list[str]]:
     """The counts of the `known` words, or of the commonest that two rows share, and those words."""
-    common = frozenset() if known or kind == ALL_WORDS else _common_words(texts)
+    common = frozenset() if known else function_words(texts, stop_words)
     counter = CountVectorizer(
         analyzer="word" if kind == ALL_WORDS else partial(words_of, common=common),
+        stop_words=[*words_of(" ".join(stop_words))] if kind == ALL_WORDS else None,
         min_df=2,
-        max_features=_MOST_WORDS,
+        max_features=MOST_WORDS,
         vocabulary=known,
         dtype=float,
     )
@@ -72,9 +100,10 @@ def text_features(texts: Sequence[str], schema: Schema, options: ReadOptions) ->
     if stored and kind != stored and {kind, stored} & {WORDS, ALL_WORDS}:
         raise ValueError(f"The model was fitted on {stored}, not on {kind}.")
     if kind in (WORDS, ALL_WORDS):
-        counts, words = word_counts(texts, fitted.words, kind)
+        counts, words = word_counts(texts, fitted.words, kind, stop_words_of(options))
         return counts, replace(schema, features=kind, words=words)
-    network = SentenceNetwork(name := network_name(kind, SENTENCE_NETWORK))
+    whole = fitted.whole_texts or not options.fitted
+    network = SentenceNetwork(name := network_name(kind, SENTENCE_NETWORK), whole)
     signature = network.signature(fitted.signature)
     values = network.describe(texts, None if options.quiet else "Reading texts")
-    return values, replace(schema, features=name, signature=signature)
+    return values, replace(schema, features=name, signature=signature, whole_texts=whole)

@@ -4,38 +4,37 @@ import csv
 import datetime
 import io
 import re
-import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ldfa._compute.memory import check_memory
 from ldfa._extras import require
-from ldfa._io.readers import numbers
+from ldfa._io.readers import numbers, sheet_markup
 from ldfa._io.readers.columns import Column, TypedColumn
 from ldfa._io.readers.header import SAMPLE_LINES, Layout, find_layout
 from ldfa._io.readers.samples import ReadOptions, decoding, listed, require_name, warn
-
-Grid: TypeAlias = list[list[Any]]
+from ldfa._io.readers.sheet_markup import Grid, Span
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATOR = "|"
-_HIDDEN = re.compile(rb'<(row|col) [^>]*hidden="(?:1|true)"')
-_FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*))?')
 
 
-def _choose_sheet(book: Any, options: ReadOptions) -> Any:
+def _choose_sheet(book: Any, options: ReadOptions, with_merges: bool) -> Any:
+    load = partial(book.get_sheet_by_name, load_merged_cells=with_merges)
     shown = {
         about.name: about.visible == type(about.visible).Visible
         for about in book.sheets_metadata
         if about.typ == type(about.typ).WorkSheet
     }
     if wanted := options.sheet or options.kept("sheet", among=list(shown)):
-        return book.get_sheet_by_name(require_name(wanted, list(shown), "sheet"))
-    sheets = (book.get_sheet_by_name(name) for name, visible in shown.items() if visible)
+        return load(require_name(wanted, list(shown), "sheet"))
+    sheets = (load(name) for name, visible in shown.items() if visible)
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
         raise ValueError("The table is empty.")
@@ -48,40 +47,11 @@ def _choose_sheet(book: Any, options: ReadOptions) -> Any:
     return filled[0]
 
 
-def _spread_merged(grid: Grid, sheet: Any) -> None:
+def _spread_merged(grid: Grid, merged: Iterable[Span]) -> None:
     """A cell merged down a column belongs to each of its rows."""
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, _) in merged:
         for row in grid[top + 1 : bottom + 1]:
             row[left : left + 1] = grid[top][left : left + 1]
-
-
-def _apply_what_excel_shows(grid: Grid, path: Path, name: str) -> None:
-    """Leading zeros, hidden rows and formulas, which an .xlsx keeps beside the values."""
-    library = require("openpyxl", "An .xlsx file")
-    # It warns of styles and charts that it would lose in writing.
-    with path.open("rb") as file, decoding(path), warnings.catch_warnings(action="ignore"):
-        sheet = library.load_workbook(file, read_only=True)[name]
-        head = sheet.iter_rows(max_row=min(len(grid), 20), max_col=len(grid[0]))
-        formats = {(n, cell.number_format) for row in head for n, cell in enumerate(row)}
-        markup = zipfile.ZipFile(file).read(sheet._worksheet_path)
-    for place, zeros in formats:
-        for row in grid if re.fullmatch("000+", zeros or "") else []:
-            if isinstance(row[place], float) and row[place].is_integer():
-                row[place] = f"{row[place]:0{len(zeros)}.0f}"
-    if hidden := _HIDDEN.findall(markup):
-        what = f"{hidden.count(b'row'):,} hidden rows" if b"row" in hidden else "hidden columns"
-        warn(f"The sheet has {what}, which are read too. Delete any that are not wanted.")
-    formulas = _FORMULA.findall(markup)
-    # Programs that write workbooks leave a formula's value empty or at 0.
-    if len(formulas) > 1 and all(value in (b"", b"0") for _, value in formulas):
-        for cell, _ in formulas:
-            row, column = library.utils.coordinate_to_tuple(cell.decode())
-            if row <= len(grid) and column <= len(grid[0]):
-                grid[row - 1][column - 1] = ""
-        warn(
-            f"{len(formulas):,} formulas, from {formulas[0][0].decode()} on, have not been "
-            "computed, so count as empty. Open the workbook in a spreadsheet and save it."
-        )
 
 
 def _plain(cell: Any) -> Any:
@@ -98,15 +68,21 @@ def read_grid(path: Path, options: ReadOptions) -> Grid:
         book = library.CalamineWorkbook.from_filelike(file)
         members = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
     check_memory(6 * sum(m.file_size for m in members), f"Reading {path}", "Save a sample of it.")
+    names = {member.filename for member in members}
     try:
-        sheet = _choose_sheet(book, options)
+        sheet = _choose_sheet(book, options, with_merges="content.xml" not in names)
     except library.CalamineError as error:
         raise ValueError(f"{path} is not a whole {path.suffix} file ({error}).") from None
     if not (grid := sheet.to_python(skip_empty_area=False)):
         raise ValueError(f"The sheet {sheet.name!r} is empty.")
-    _spread_merged(grid, sheet)
-    if any(member.filename == "xl/workbook.xml" for member in members):
-        _apply_what_excel_shows(grid, path, sheet.name)
+    if "content.xml" in names:
+        with decoding(path), zipfile.ZipFile(path) as archive:
+            _spread_merged(grid, sheet_markup.merged_in_open_document(archive, sheet.name))
+    else:
+        _spread_merged(grid, sheet.merged_cell_ranges)
+    if "xl/workbook.xml" in names:
+        with decoding(path), zipfile.ZipFile(path) as archive:
+            sheet_markup.apply_what_excel_shows(grid, archive, sheet.name)
     return [list(map(_plain, row)) for row in grid]
 
 
@@ -151,7 +127,7 @@ def grid_columns(
     cells = pd.DataFrame([grid[line - 1] for line in lines], lines, dtype=object)
     named = zip(layout.headings, cells.items(), strict=False)
     dates = {
-        place: pd.to_datetime(own, errors="coerce")
+        place: pd.Series(np.array(own, "datetime64[us]"), lines)
         for place, own in cells.items()
         if pd.api.types.infer_dtype(own) in ("date", "datetime")
     }

@@ -112,7 +112,7 @@ def make_draw(
     drawn = _as_features(values[rows])
     if spec.get("square_root"):
         drawn = np.sign(drawn) * np.sqrt(np.abs(drawn))
-    impute = spec.get("impute", False) or bool(np.isnan(drawn).any())  # as fill values leave it
+    impute = bool(np.isnan(drawn).any())
     choices = Choices(standardize=spec.get("standardize", False))
     preparation = Preparation.fit(drawn[train], choices, impute, n_indicators)
     return Draw(preparation.apply(drawn), labels[rows], train)

@@ -48,8 +48,6 @@ def draw_spec(config: Config, dataset: str, features: str, split: bool) -> dict[
         spec |= {"max_rows": described.get("max_rows", _MAX_ROWS), "split": split}
     if described.get("standardize"):
         spec["standardize"] = True
-    if described.get("read", {}).get("missing") == "impute":
-        spec["impute"] = True
     return spec | ({"pca": config["hog_components"]} if features == "hog" else {})
 
 

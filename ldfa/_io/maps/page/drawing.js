@@ -1,7 +1,7 @@
 // Painting the canvas.
 
 const pen = canvas.getContext("2d");
-const MOST_SMOOTH_DOTS = 6000, MOST_RINGS = 2000, FAINT = 0.25, INK = "#202020";
+const MOST_SMOOTH_DOTS = 6000, MOST_RINGS = 2000, MOST_CIRCLED = 30, FAINT = 0.25, INK = "#202020";
 
 function colourOfCode(code) {
   if (code < 0) return state.colouring.classes?.length === 0 && !firstOwn ? content.palette[0] : "#a0a0a0";
@@ -63,28 +63,6 @@ function paintQuickly(shown, radius, density) {
   pen.putImageData(image, 0, 0);
 }
 
-function paintCaptions() {
-  const taken = [];
-  Object.assign(pen, { font: "600 12px system-ui, sans-serif", textBaseline: "middle" });
-  for (const [text, mapX, mapY] of content.captions) {
-    const x = toScreenX(mapX), y = toScreenY(mapY) - 12;
-    if (!isOnScreen(x, y)) continue;
-    // A name that would cover another is cut to its number, until there is room.
-    const boxes = [text, text.split(":")[0]].map((words) => {
-      const width = pen.measureText(words).width + 8;
-      return { words, width, y, left: Math.max(0, Math.min(x - width / 2, view.width - width)) };
-    });
-    const covers = (one, other) => Math.abs(one.y - other.y) < 18 && one.left < other.left + other.width && other.left < one.left + one.width;
-    const box = boxes.find((own) => own.width < 0.7 * view.width && !taken.some((other) => covers(own, other)));
-    if (!box) continue;
-    taken.push(box);
-    pen.fillStyle = "#ffffffcc";
-    pen.fillRect(box.left, y - 9, box.width, 18);
-    pen.fillStyle = INK;
-    pen.fillText(box.words, box.left + 4, y);
-  }
-}
-
 function paintPin(radius) {
   for (const other of nearestInData(state.pinned)) {
     circle(other, radius + 1.5);
@@ -124,7 +102,14 @@ function paint() {
     pen.stroke();
   }
   pen.strokeStyle = INK;
-  if (state.showsNames) paintCaptions();
+  if (state.selected && strong.length <= MOST_CIRCLED) {
+    pen.lineWidth = 1.5;
+    for (const point of strong) {
+      circle(point, radius + 7);
+      pen.stroke();
+    }
+  }
+  if (state.showsNames) paintCaptions(faint.concat(strong));
   if (state.pinned !== null) paintPin(radius);
   if (state.outline) {
     pen.beginPath();

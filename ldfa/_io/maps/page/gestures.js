@@ -17,8 +17,7 @@ function clearAll() {
 
 function reset() {
   showAll();
-  state.hiddenClasses.clear();
-  showLegend();
+  hideClasses([]);
   clearAll();
 }
 

@@ -1,34 +1,36 @@
-// The rows, and what is known of each. A point's number runs through all the layers in turn.
+// The rows, and what is known of each. Any training rows come before the map's own.
 
 const byId = (id) => document.getElementById(id);
 const content = JSON.parse(byId("content").textContent);
 
-function unpacked(text, Kind) {
+function unpacked({ kind, bytes: text }) {
   const letters = atob(text), bytes = new Uint8Array(letters.length);
   for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
-  return new Kind(bytes.buffer);
+  return new window[kind](bytes.buffer);
 }
 
-const points = unpacked(content.points, Float64Array), size = points.length / 2;
-const ownLayer = content.layers.at(-1), firstOwn = size - ownLayer.size;
-const nearest = content.nearest && unpacked(content.nearest, Int32Array);
-for (const coded of [...content.colourings, ...content.layers.flatMap((layer) => layer.columns)]) {
-  coded.codes = unpacked(coded.codes, Int32Array);
+const points = unpacked(content.points), size = points.length / 2, firstOwn = size - content.ownRows;
+const nearest = content.nearest && unpacked(content.nearest);
+for (const column of content.columns) {
+  column.codes = unpacked(column.codes);
+  if (column.kind === "numbers") column.values = Float64Array.from(column.texts, (text) => (text.trim() ? Number(text) : NaN));
 }
+const columnNamed = (name) => content.columns.find((column) => column.name === name);
 
 const state = {
-  colouring: content.colourings[0],
+  colouring: null,
   hiddenClasses: new Set(),
   selected: null, // a set of points
   pinned: null,
   outline: null, // of the lasso, while it is drawn
   showsNames: true,
+  captions: [], // as they were last placed
 };
 
 const isShown = (point) => !state.hiddenClasses.has(state.colouring.codes[point]);
-const layerOf = (point) => (point >= firstOwn ? ownLayer : content.layers[0]);
+const headingOf = (point) => (point >= firstOwn ? "row" : "training row");
 const rowOf = (point) => (point >= firstOwn ? point - firstOwn : point);
-const cellOf = (column, point) => column.texts[column.codes[rowOf(point)]];
+const cellOf = (column, point) => column.texts[column.codes[point]];
 
 function pointsWhere(test, first = 0) {
   const found = [];
@@ -38,8 +40,8 @@ function pointsWhere(test, first = 0) {
 
 function nearestInData(point) {
   if (!nearest || point < firstOwn) return [];
-  const count = nearest.length / ownLayer.size, start = rowOf(point) * count;
-  return [...nearest.subarray(start, start + count)].filter((other) => other >= 0);
+  const count = nearest.length / content.ownRows, start = rowOf(point) * count;
+  return [...nearest.subarray(start, start + count)].filter(Boolean).map((other) => other - 1);
 }
 
 // Whether each point has just the place of another.

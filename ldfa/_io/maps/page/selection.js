@@ -1,55 +1,56 @@
-// Selecting rows, by a search or a lasso, and handing them over.
+// Selecting rows, by a search, a lasso or the legend, and handing them over.
 
-function select(chosen) {
-  state.selected = chosen && new Set(chosen);
-  byId("selection").hidden = !chosen;
-  byId("count").textContent = chosen ? `${counted(chosen.length, "row")} selected` : "";
-  byId("found").replaceChildren(...rowItems(chosen ?? []));
+// The rows of a hidden class stay chosen, but count only while they are shown.
+const selectedPoints = () => [...(state.selected ?? [])].filter(isShown);
+
+function showSelection() {
+  const chosen = selectedPoints(), hidden = (state.selected?.size ?? 0) - chosen.length;
+  byId("selection").hidden = !state.selected;
+  byId("count").textContent = `${counted(chosen.length, "row")} selected${hidden ? `, and ${hidden.toLocaleString("en")} hidden` : ""}`;
+  byId("contrast").replaceChildren(...contrast(chosen));
+  byId("found").replaceChildren(...rowItems(chosen));
   repaint();
 }
 
+function select(chosen) {
+  state.selected = chosen && new Set(chosen);
+  showSelection();
+}
+
 const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const searched = content.columns.filter(({ meaning, kind }) => !meaning && kind !== "numbers");
 
-// Rows that hold every word, in any column. Those with a cell that is just the query come first.
+function rowsHolding(test) {
+  const hits = searched.map((column) => (column.folded ??= column.texts.map(folded)).map(test));
+  return (point) => searched.some((column, place) => hits[place][column.codes[point]]);
+}
+
+// First the rows with a cell that is just the query, then those that hold its every word.
+// If there are none, it is taken for a list, such as of ids.
 function search(query) {
-  const whole = folded(query).trim(), columns = ownLayer.columns.filter((column) => !content.scores.includes(column.name));
+  const whole = folded(query).trim();
   if (!whole) return select(null);
-  const holding = (test) => {
-    const hits = columns.map((column) => (column.folded ??= column.texts.map(folded)).map(test));
-    return (point) => columns.some((column, place) => hits[place][column.codes[point - firstOwn]]);
-  };
-  const words = whole.split(/\s+/).map((word) => holding((text) => text.includes(word)));
-  const isCell = holding((text) => text === whole), row = Number(whole.replace(/^row /, "")) - 1;
-  const isExact = (point) => isCell(point) || (point - firstOwn === row && (!columns.length || whole.startsWith("row")));
-  const partly = pointsWhere((point) => !isExact(point) && words.every((holds) => holds(point)), firstOwn);
-  select(pointsWhere(isExact, firstOwn).concat(partly));
+  const own = Array.from({ length: size - firstOwn }, (_, row) => firstOwn + row);
+  const isCell = rowsHolding((text) => text === whole), row = Number(whole.replace(/^row /, "")) - 1;
+  const isExact = (point) => isCell(point) || (point - firstOwn === row && (!searched.length || whole.startsWith("row")));
+  const words = whole.split(/\s+/).slice(0, 12).map((word) => rowsHolding((text) => text.includes(word)));
+  const found = [...own.filter(isExact), ...own.filter((point) => words.every((holds) => holds(point)))];
+  const listed = new Set([...whole.split(/\s*[,;]\s*/), ...whole.split(/[\s,;]+/)]);
+  select(found.length ? found : own.filter(rowsHolding((text) => text && listed.has(text))));
 }
 
-// A spreadsheet would run a cell that starts like a formula.
-function asCell(text, separator) {
-  const risky = /^\s*[=+\-@]/.test(text) && Number.isNaN(Number(text)) && /[^\s+\-/]/.test(text);
-  const inert = risky ? `'${text}` : text;
-  return /["\r\n;]/.test(inert) || inert.includes(separator) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
-
-function selectedRows(separator) {
-  const { columns } = ownLayer, axes = content.secondAxis === "row" ? ["dim1"] : ["dim1", "dim2"];
+function selectedRows() {
+  const { columns } = content, axes = content.secondAxis === "row" ? ["dim1"] : ["dim1", "dim2"];
   const cells = (point) => [rowOf(point) + 1, ...columns.map((column) => cellOf(column, point)), ...axes.map((_, axis) => points[2 * point + axis])];
-  const rows = [["row", ...columns.map((column) => column.name), ...axes], ...[...state.selected].sort((a, b) => a - b).map(cells)];
-  return rows.map((row) => `${row.map((cell) => asCell(`${cell}`, separator)).join(separator)}\r\n`).join("");
+  return [["row", ...columns.map((column) => column.name), ...axes], ...selectedPoints().sort((a, b) => a - b).map(cells)];
 }
 
-function download() {
-  // The mark at the start tells Excel that the file is UTF-8.
-  const href = URL.createObjectURL(new Blob(["\ufeff", selectedRows(",")], { type: "text/csv" }));
-  element("a", { href, download: "selected-rows.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
+const download = () => downloadTable(selectedRows(), "selected-rows.csv");
 
 async function copy() {
   try {
-    await navigator.clipboard.writeText(selectedRows("\t"));
-    byId("count").textContent = `${counted(state.selected.size, "row")} copied`;
+    await navigator.clipboard.writeText(asTable(selectedRows(), "\t"));
+    byId("count").textContent = `${counted(selectedPoints().length, "row")} copied`;
   } catch {
     byId("count").textContent = "This browser won't copy here. Download the rows instead.";
   }

@@ -6,21 +6,23 @@ function toggled(button) {
 }
 
 byId("search").oninput = (event) => search(event.target.value);
-byId("search").onkeydown = (event) => event.key === "Enter" && state.selected?.size && pin([...state.selected][0]);
-byId("colour").append(...content.colourings.map(({ name }, place) => new Option(shortened(name, 60) || "(none)", place)));
+byId("search").addEventListener("keydown", ({ key }) => key === "Enter" && pin(selectedPoints()[0] ?? null));
+const offered = content.columns.filter(({ name, kind, texts }) => name === content.colour || (kind !== "texts" && texts.length > 2));
+const colourNames = [...new Set([content.colour, ...offered.map(({ name }) => name)])];
+byId("colour").append(...colourNames.map((name) => new Option(shortened(name, 60) || "(none)", name)));
 byId("colour").onchange = (event) => colourBy(event.target.value);
-byId("colour-switch").hidden = content.colourings.length < 2;
+byId("colour-switch").hidden = colourNames.length < 2;
 byId("lasso").onclick = (event) => (canvas.style.cursor = toggled(event.target) ? "crosshair" : "");
-byId("names").hidden = !content.captions.length;
+byId("names").hidden = !content.anchors.length;
 byId("names").onclick = (event) => {
   state.showsNames = toggled(event.target);
   repaint();
 };
-for (const [id, action] of Object.entries({ reset, copy, download, clear: clearAll })) byId(id).onclick = action;
-for (const [name, meaning] of content.explanations) byId("meanings").append(element("dt", {}, name), element("dd", {}, meaning));
+for (const [id, action] of Object.entries({ reset, copy, download, clear: clearAll, save: savePicture })) byId(id).onclick = action;
+for (const { name, meaning } of content.columns.filter((column) => column.meaning)) byId("meanings").append(element("dt", {}, name), element("dd", {}, meaning));
 
 showAll();
-showLegend();
+colourBy(content.colour);
 new ResizeObserver(() => {
   fitToCanvas();
   repaint();

@@ -2,7 +2,7 @@
 
 const canvas = byId("map");
 const view = { x: 0, y: 0, zoom: 1, width: 1, height: 1, xScale: 1, yScale: 1 };
-const MARGIN = 24, MOST_ZOOM = 1e5;
+const MARGIN = content.anchors.length ? 44 : 24, MOST_ZOOM = 1e5; // Names need room.
 
 const bounds = [0, 1].map((axis) => {
   let low = Infinity, high = -Infinity;

@@ -17,36 +17,6 @@ HOSTILE = '</script><img src=x onerror="document.title=1"><a href="#">$b'
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium on the PATH")
-    with api.sync_playwright() as playwright:
-        flags = ["--disable-background-networking"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
-@pytest.fixture
-def opened(browser):
-    contexts, trouble = [], []
-
-    def open_page(name="map.html", **device):
-        contexts.append(browser.new_context(offline=True, **device))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        local = ("file:", "data:", "blob:")
-        page.on("request", lambda asked: asked.url.startswith(local) or trouble.append(asked))
-        page.goto(Path(name).resolve().as_uri())
-        page.wait_for_selector("#map[data-ready]")
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not trouble
-
-
 @pytest.fixture
 def grid(ldfa_says):
     """A page of 5 x 5 rows, with two more on top of the middle one."""
@@ -83,6 +53,20 @@ def pinned(page):
     return page.locator("#pinned .about").inner_text().splitlines()
 
 
+def typed(page, words):
+    page.click("#search")
+    page.keyboard.press("Control+A")
+    page.keyboard.type(words)
+    assert page.input_value("#search") == words
+    return page.inner_text("#count")
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.path()
+
+
 def test_text_stays_text(grid, opened):
     shown = hover_over(page := opened(), 4, 4).inner_text().splitlines()
     assert shown == ["row: 25", "id: r24", "label: <b>x</b>", f"note: {HOSTILE}", "weight: 12.0"]
@@ -90,25 +74,23 @@ def test_text_stays_text(grid, opened):
     assert page.locator("#legend button[aria-pressed]").all_inner_texts() == ["<b>x</b>", "y"]
 
 
-def test_search_finds_ids_and_text_in_any_case(grid, opened):
-    (page := opened()).fill("#search", "LAIT cafe")
-    assert page.inner_text("#count") == "1 row selected"
-    page.fill("#search", "r2")
-    assert page.inner_text("#count") == "8 rows selected"
-    page.press("#search", "Enter")
+def test_search_finds_ids_and_text_in_any_case(grid, opened, device):
+    page = opened(**device)
+    assert typed(page, "LAIT cafe") == "1 row selected"
+    assert typed(page, "r3, r14 r26") == "3 rows selected"
+    assert typed(page, "r2") == "8 rows selected"
+    page.keyboard.press("Enter")
     assert "id: r2" in pinned(page)
 
 
-def test_the_lassos_rows_are_downloaded_and_copied_as_text(grid, opened):
-    (page := opened(permissions=["clipboard-read", "clipboard-write"])).click("#lasso")
+def test_the_lassos_rows_are_downloaded_and_copied_as_text(grid, opened, device):
+    (page := opened(permissions=["clipboard-read", "clipboard-write"], **device)).click("#lasso")
     page.mouse.move(*on_screen(page, -0.1, -0.1))
     page.mouse.down()
     for corner in (0.5, -0.1), (0.5, 1.5), (-0.1, 1.5):
         page.mouse.move(*on_screen(page, *corner))
     page.mouse.up()
-    with page.expect_download() as download:
-        page.click("#download")
-    rows = pd.read_csv(download.value.path())
+    rows = pd.read_csv(downloaded(page, "#download"))
     assert list(rows["note"]) == ["'=1+1", 'Café, "au lait"']
     assert rows[["id", "dim1", "dim2"]].to_numpy().tolist() == [["r0", 0, 0], ["r1", 0, 1]]
     page.click("#copy")
@@ -201,3 +183,110 @@ def test_hover_shows_the_rows_own_image(ldfa_says, opened):
     box = hover_over(opened(), pd.read_csv("map.csv")["dim1"][5], 5)
     assert "file: 5.png" in box.inner_text()
     assert box.query_selector("img").evaluate("i => i.decode().then(() => i.naturalWidth)") == 35
+
+
+def test_tab_reaches_every_control_in_turn(grid, opened, device):
+    typed(page := opened(**device), "r13")
+    controls = "input, select, button, summary, [tabindex]"
+    shown = f"[...document.querySelectorAll('{controls}')].filter((e) => e.checkVisibility())"
+    reached = []
+    for _ in range(page.evaluate(f"{shown}.length")):
+        reached.append(page.evaluate(f"{shown}.indexOf(document.activeElement)"))
+        page.keyboard.press("Tab")
+    assert reached == list(range(len(reached)))
+    assert len(reached) > 15
+
+
+def test_the_view_is_saved_with_its_title_and_legend(grid, opened, device):
+    width = (page := opened(**device)).locator("#map").bounding_box()["width"]
+    pixels = np.asarray(Image.open(downloaded(page, "#save")).convert("RGB"), int)
+    title, dots, key = pixels[:40], pixels[40:, : int(width)], pixels[40:, int(width) :]
+    assert title.min() < 60
+    for colour in (31, 119, 180), (255, 127, 14):
+        assert (key == colour).all(axis=2).sum() > 100
+        assert (abs(dots - colour).max(axis=2) < 30).sum() > 100
+
+
+def test_one_press_shows_a_class_alone_and_the_selection_follows(grid, opened, device):
+    page = opened(**device)
+    assert typed(page, "r1") == "11 rows selected"
+    page.locator("#legend .alone").first.click()
+    assert page.inner_text("#count") == "3 rows selected, and 8 hidden"
+    assert list(pd.read_csv(downloaded(page, "#download"))["id"]) == ["r12", "r15", "r18"]
+    assert colour_at(page, 0, 1) == (0, 0, 0, 0)
+    page.locator("#legend .alone").first.click()
+    assert page.inner_text("#count") == "11 rows selected"
+
+
+KINDS = np.arange(300) % 3
+
+
+def test_a_selection_says_what_sets_it_apart_and_hides_no_other_part(opened, device):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        rng.normal(size=(300, 3)) + 8 * np.eye(3)[KINDS], columns=["age", "b", "c"]
+    )
+    table = table.assign(
+        kind=np.array(["oak", "elm", "ash"])[KINDS], soil=np.where(KINDS, "sand", "clay")
+    )
+    for hover in (), "all":
+        ldfa.embed(table, label="kind", clusters=True, hover=hover, plot="map.html")
+        (page := opened(**device)).get_by_label("Select the 100 rows of oak").click()
+        said = " ".join(page.inner_text("#contrast").split())
+        assert "oak 100% against 0%" in said
+        assert "high age 100% against 0%" in said
+        assert ("--hover all" in said) == (not hover)
+    assert f"high age {table['age'][KINDS == 0].mean():.3g} against" in said
+    assert "soil: clay 100% against 0%" in said
+    page.locator("#found button").first.click()
+    for part in "#legend", "#selection", "#pinned":
+        box = page.locator(part).bounding_box()
+        assert 80 < box["height"] <= device["viewport"]["height"] - box["y"]
+        assert box["x"] + box["width"] <= device["viewport"]["width"]
+    assert sorted(page.evaluate("state.captions.map(({ lines }) => lines.join(' ').slice(3))")) == [
+        "high age",
+        "high b",
+        "high c",
+    ]
+
+
+def test_a_selection_of_texts_gives_its_words_and_lists_where_they_match(opened):
+    rng, topics = np.random.default_rng(0), ["goal match", "dough oven", "bond fund"]
+    fillers = (" ".join(f"word{n}" for n in rng.integers(40, size=30)) for _ in KINDS)
+    texts = [f"{filler} the {topics[kind]}" for kind, filler in zip(KINDS, fillers, strict=True)]
+    ldfa.embed(pd.DataFrame({"post": texts}), text="post", plot="map.html")
+    page = opened()
+    assert typed(page, "oven") == "100 rows selected"
+    words = page.locator("#contrast .trait").all_inner_texts()
+    assert [line.split()[:2] for line in words[:2]] == [["dough", "100%"], ["oven", "100%"]]
+    assert page.locator("#found button").first.inner_text().endswith("the dough oven")
+
+
+def test_a_new_rows_neighbours_have_their_ids_and_the_page_holds_no_other(opened):
+    rows = pd.DataFrame(np.arange(80.0)[:, None] ** [1.1, 1.2], columns=["a", "b"])
+    rows["id"] = [f"case{n}" for n in range(80)]
+    ldfa.embed(rows, save="m")
+    new = ldfa.Map.load("m").transform(rows[:1].assign(a=0.1, id="fresh"), plot="map.html")
+    assert "case70" not in Path("map.html").read_text("utf-8")
+    (page := opened()).mouse.click(*on_screen(page, *new.coordinates[0]))
+    assert page.locator("#nearest button").first.inner_text().startswith("training row 1 · case0")
+    assert "Faint dots are the training rows" in page.inner_text("#legend")
+
+
+def test_images_are_marked_on_the_review_sheet_and_no_file_changes(opened, device):
+    rng = np.random.default_rng(0)
+    for number in range(24):
+        (folder := Path("photos", ["dark", "light"][number % 2])).mkdir(parents=True, exist_ok=True)
+        pixels = rng.integers(90, size=(16, 16)) + 160 * (number % 2)
+        Image.fromarray(pixels.astype("u1")).save(folder / f"{number}.png")
+    shutil.copy("photos/dark/0.png", "photos/light/copy.png")
+    ldfa.embed("photos", review="sheet.html")
+    before, page = sorted(Path("photos").rglob("*")), opened("sheet.html", **device)
+    page.locator('[data-file="dark/0.png"]').get_by_text("keep").click()
+    page.locator('[data-file="light/copy.png"]').last.get_by_text("move").click()
+    marks = pd.read_csv(downloaded(page, "#download"), keep_default_na=False)
+    assert marks.to_numpy().tolist() == [
+        ["light/copy.png", "move", "dark"],
+        ["dark/0.png", "keep", ""],
+    ]
+    assert sorted(Path("photos").rglob("*")) == before
