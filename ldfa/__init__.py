@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ldfa._mapping.map import Map
     from ldfa._rlgs import RLGS
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["LDFA", "RLGS", "FastLDFA", "Map", "assess", "embed", "load", "save"]
 __all__ += ["DataWarning", "LDFAWarning", "MapWarning", "NoveltyWarning", "ReadingWarning"]
 

@@ -45,7 +45,7 @@ class Embedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
 
     def fit_transform(self, X: Any, y: Any = None, **options: Any) -> Array:
         """Fit, and return the embedding of X, of shape (n_samples, n_components)."""
-        return self.fit(X, **options).embedding_.copy()
+        return self.fit(X, y, **options).embedding_.copy()
 
     def _training_data(self, X: Any, metric: str = "euclidean") -> Any:
         """X as a finite float array or CSR matrix, with its columns recorded."""
@@ -90,7 +90,7 @@ class Embedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
 class SampleEmbedder(Embedder):
     """Keeps its distinct training rows and their coordinates, to place and to score new rows."""
 
-    _space: Any  # a FeatureSpace or, on precomputed distances, a DistanceSpace
+    _space: Any  # a FeatureSpace, unless FastLDFA's metric needs another kind
     _coordinates: Array  # of the samples
 
     @within_n_jobs
@@ -112,7 +112,7 @@ class SampleEmbedder(Embedder):
         self._require_rows(len(first))
         return self._space.samples, inverse
 
-    def _fit_with_graph(self, X: Any) -> NeighbourGraph:
+    def _fit_with_graph(self, X: Any, y: Any = None) -> NeighbourGraph:
         """Fit, and return the graph of the samples, which the estimator does not keep."""
         space = self.fit(X)._space
         rows = space.sample_of_each_row(as_matrix(X))

@@ -1,6 +1,7 @@
 """FastLDFA: our method, not the paper's. It is described in docs/fast-ldfa.md."""
 
 from dataclasses import KW_ONLY, dataclass, replace
+from numbers import Real
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -8,20 +9,22 @@ from scipy import sparse
 from sklearn.utils import Tags, check_array
 
 from ldfa._alignment import attraction
+from ldfa._alignment.supervision import class_numbers, supervised
 from ldfa._base import SampleEmbedder, within_n_jobs
 from ldfa._compute.stopwatch import Stopwatch
 from ldfa._compute.threads import library_threads
 from ldfa._input import parameters as checks
-from ldfa._input.data import METRICS, unit_rows
+from ldfa._input.data import BY_ANGLE, METRICS, unit_rows
 from ldfa._layout.forces import descending
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours, settle
 from ldfa._layout.stages import Stages
-from ldfa._neighbours import precomputed
+from ldfa._neighbours import metrics, precomputed
 from ldfa._neighbours.clumps import links_from_clumps
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._neighbours.metric_space import MetricSpace, any_space_from_fields
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import DistanceSpace, FeatureSpace, Matches, space_from_fields
+from ldfa._neighbours.space import DistanceSpace, FeatureSpace, Matches
 from ldfa._neighbours.unprojected import neighbours_twice
 from ldfa._state import Storable
 from ldfa._types import Array, Seed
@@ -54,7 +57,9 @@ class FastLDFA(Storable, SampleEmbedder):
         Output dimensions.
     n_neighbors : int, default=20
         Candidate neighbours of each sample, at least 2. Half as many are found on all features.
-    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
+    metric : str, default="euclidean"
+        Or "cosine", "correlation", "manhattan", "jaccard", "braycurtis" or "precomputed".
+        Manhattan, Jaccard and Bray-Curtis compare every pair of rows, and take at most 150,000.
         With "precomputed", X holds distances: a square matrix, or a sparse graph of each row's
         nearest. ``transform`` then takes the distances from new rows to the training rows.
     init : "auto" or array of shape (n_samples, n_components), default="auto"
@@ -63,6 +68,9 @@ class FastLDFA(Storable, SampleEmbedder):
     exaggeration : float or "auto", default="auto"
         Attraction over repulsion. More gives tighter clusters, less keeps more detail within
         them. "auto" is 2, and falls to 1 for a few dozen samples or for data with no gaps.
+    supervision : float from 0 to 1, default=0
+        How far the classes in `y` draw their rows together. At 0, `y` is ignored. A row whose label
+        is -1, None, NaN or empty takes part as usual.
     n_jobs : int or None, default=-1
         Threads; -1 is all cores.
     random_state : int, RandomState or None, default=None
@@ -95,7 +103,7 @@ class FastLDFA(Storable, SampleEmbedder):
 
     _stored_as = "FastLDFA"
     _fitted_names = ("embedding_", "n_neighbors_", "timings_", "_space", "_coordinates")
-    _parts: ClassVar = {"_space": space_from_fields}
+    _parts: ClassVar = {"_space": any_space_from_fields}
 
     n_components: int = 2
     _: KW_ONLY
@@ -103,37 +111,49 @@ class FastLDFA(Storable, SampleEmbedder):
     metric: str = "euclidean"
     init: Array | Literal["auto"] = "auto"
     exaggeration: float | Literal["auto"] = "auto"
+    supervision: float = 0.0
     n_jobs: int | None = -1
     random_state: Seed = None
     verbose: bool = False
 
     @within_n_jobs
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the embedding of X, of shape (n_samples, n_features). `y` is ignored."""
-        self._fit(X)
+        """Learn the embedding of X, of shape (n_samples, n_features). `y` is for supervision."""
+        self._fit(X, y)
         return self
 
     @within_n_jobs
-    def _fit_with_graph(self, X: Any) -> NeighbourGraph:
-        graph = self._fit(X)
+    def _fit_with_graph(self, X: Any, y: Any = None) -> NeighbourGraph:
+        graph = self._fit(X, y)
         back = np.argsort(graph.order)
         points = graph.data if self._space.metric == "euclidean" else graph.points[back]
         found = graph.found.renumbered(back)
         return NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
 
-    def _fit(self, X: Any) -> Graph:
+    def _fit(self, X: Any, y: Any) -> Graph:
         checks.check_count(self.n_neighbors, "n_neighbors", least=2)
         checks.check_choice(self.metric, "metric", METRICS)
         if self.exaggeration != "auto":
             checks.check_positive(self.exaggeration, "exaggeration")
+        if not (isinstance(self.supervision, Real) and 0 <= float(self.supervision) <= 1):
+            raise ValueError(f"supervision must be from 0 to 1, not {self.supervision!r}.")
         values, watch = self._training_data(X, self.metric), Stopwatch()
         checks.check_neighbour_work(self.n_neighbors, values.shape[0])
+        metrics.check_rows(values.shape[0], self.metric)
         start = self._checked_init(values.shape[0])
+        classes = class_numbers(y, values.shape[0]) if self.supervision else None
 
         if self.metric == "precomputed":
             graph = self._graph_of_distances(values)
+        elif self.metric in metrics.PAIRWISE:
+            graph = self._graph_by_metric(values)
         else:
             graph = self._graph_of_features(values, watch)
+        if classes is not None:
+            of_sample = np.full(len(graph.first), -1)
+            np.maximum.at(of_sample, graph.inverse, classes)  # Any one copy's label will do.
+            pulls = supervised(graph.attraction, of_sample[graph.order], self.supervision)
+            graph = graph._replace(attraction=pulls)
         watch.lap("graph")
         layout = self._lay_out(graph, None if start is None else start[graph.first[graph.order]])
         self._coordinates = layout[np.argsort(graph.order)]
@@ -169,8 +189,9 @@ class FastLDFA(Storable, SampleEmbedder):
         return self.n_neighbors_
 
     def _graph_of_features(self, values: Any, watch: Stopwatch) -> Graph:
-        cosine, seed = self.metric == "cosine", checks.draw_seed(self.random_state)
-        values = unit_rows(values) if cosine else values
+        cosine, centred = self.metric in BY_ANGLE, self.metric == "correlation"
+        values = unit_rows(values, centred) if cosine else values
+        seed = checks.draw_seed(self.random_state)
         with library_threads(1):  # the layout would magnify a difference in rounding
             projection = Projection.to_principal_axes(values, self.n_components, seed)
         watch.lap("principal axes")
@@ -178,7 +199,7 @@ class FastLDFA(Storable, SampleEmbedder):
         space, first, inverse = FeatureSpace.build(values, projection, self.n_jobs)
         count, seed = self._count_neighbours(len(first)), checks.draw_seed(self.random_state)
         index = space.index.approximate_if_large(seed, self.n_jobs)
-        self._space = replace(space, index=index, cosine=cosine)
+        self._space = replace(space, index=index, cosine=cosine, centred=centred)
         distinct = values if len(first) == values.shape[0] else values[first]
         found, nearest = neighbours_twice(distinct, projection, index, count, self.n_jobs)
         watch.lap("neighbours")
@@ -207,16 +228,30 @@ class FastLDFA(Storable, SampleEmbedder):
         pulls = attraction.with_links(attraction.from_distances(found, self.n_jobs), None)
         return Graph(pulls, found, points, order, first, inverse, seed, distances)
 
+    def _graph_by_metric(self, values: Any) -> Graph:
+        built = MetricSpace.build(values, self.metric, self._count_neighbours, self.n_jobs)
+        self._space, first, inverse, found = built
+        points = self._space.pivot_points(seed := checks.draw_seed(self.random_state))
+        pulls = attraction.with_links(attraction.from_distances(found, self.n_jobs), None)
+        order = np.arange(len(first))
+        return Graph(pulls, found, points, order, first, inverse, seed, self._space.samples)
+
     def _lay_out(self, graph: Graph, start: Array | None) -> Array:
         asked = None if self.exaggeration == "auto" else float(self.exaggeration)
         with descending(graph.seed, self.n_jobs, self.verbose) as descent:
             stages = Stages(
-                graph.attraction, graph.found, graph.points, descent, self.n_components, asked
+                graph.attraction,
+                graph.found,
+                graph.points,
+                descent,
+                self.n_components,
+                asked,
+                bool(self.supervision),
             )
             return stages.lay_out() if start is None else stages.lay_out_from(start)
 
     def _settle(self, rows: Array, found: Neighbours) -> Array:
-        if isinstance(self._space, DistanceSpace):
+        if not isinstance(self._space, FeatureSpace):
             return settle(self._coordinates, found.indices, attraction.distance_weights(found))
         return place_among_neighbours(
             rows, self._space.samples, self._coordinates, found.indices, self.n_jobs
@@ -224,5 +259,6 @@ class FastLDFA(Storable, SampleEmbedder):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        tags.input_tags.pairwise = self.metric == "precomputed"
+        tags.input_tags.positive_only = self.metric in ("precomputed", "jaccard", "braycurtis")
         return tags

@@ -9,12 +9,13 @@ from scipy.spatial import KDTree
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import check_array
 
-from ldfa._analysis.distances import Features, Precomputed, probable_neighbours
+from ldfa._analysis.distances import Features, distances_of, probable_neighbours
 from ldfa._compute.threads import chunks, library_threads, thread_count
 from ldfa._input import parameters as checks
-from ldfa._input.data import METRICS, checked_data, unit_rows
+from ldfa._input.data import METRICS, checked_data
 from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._neighbours.index import random_ranks
+from ldfa._neighbours.metrics import check_rows
 from ldfa._neighbours.precomputed import check_distances
 from ldfa._types import Array, Seed
 
@@ -76,9 +77,7 @@ class Judge:
         n_jobs: int | None = -1,
     ) -> None:
         self.size, self.seed, self.n_jobs = len(coordinates), seed, n_jobs
-        values = unit_rows(values) if metric == "cosine" else values
-        self.data = Precomputed(values) if metric == "precomputed" else Features(values)
-        self.map = Features(coordinates)
+        self.data, self.map = distances_of(values, metric), Features(coordinates)
         self.count = min(n_neighbors, (self.size - 1) // 2, self.data.known_neighbours)
         self.rng = np.random.default_rng(seed)
         self.exact = self.size <= EXACT_SCORES_LIMIT
@@ -188,7 +187,7 @@ def assess(
     coordinates : array of shape (n_samples, n_components)
     n_neighbors : int, default=10
         How many are a row's nearest. Fewer than half of the rows are used.
-    metric : {"euclidean", "cosine", "precomputed"}, default="euclidean"
+    metric : str, default="euclidean"
         As for `FastLDFA`. Of a sparse graph, trustworthiness and global order are NaN.
     n_jobs : int or None, default=-1
         Threads; -1 is all cores.
@@ -220,6 +219,7 @@ def assess(
             "They must have the same rows, at least three."
         )
     checks.check_neighbour_work(n_neighbors, len(points))
+    check_rows(len(points), metric)
     if metric == "precomputed":
         check_distances(values, square=True)
     with library_threads(n_jobs):

@@ -7,6 +7,8 @@ from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
 from ldfa._compute.threads import chunks
+from ldfa._input.data import BY_ANGLE, unit_rows
+from ldfa._neighbours import metrics
 from ldfa._neighbours.index import NeighbourIndex
 from ldfa._neighbours.precomputed import nearest_precomputed, repaired
 from ldfa._neighbours.projection import Projection
@@ -58,6 +60,27 @@ class Features:
         return probable_neighbours(points, min(_CANDIDATES * count, len(points) - 1), seed, n_jobs)
 
 
+class Pairwise:
+    """Distances by one of the metrics that no projection keeps."""
+
+    complete = True
+
+    def __init__(self, values: Any, metric: str) -> None:
+        self.values, self.metric = metrics.comparable(values, metric), metric
+        self.known_neighbours = values.shape[0]
+
+    def block(self, rows: Array) -> tuple[Array, Array]:
+        block = metrics.between(self.values[rows], self.values, self.metric)
+        return block, 1e-12 * block.max(axis=1, keepdims=True)
+
+    def to_chosen(self, chosen: Array) -> Array:
+        pairs = (metrics.paired(self.values, self.values[own], self.metric) for own in chosen.T)
+        return np.column_stack(list(pairs))
+
+    def candidates(self, count: int, seed: int, n_jobs: int | None) -> Array:
+        return metrics.nearest_by(self.values, self.values, self.metric, count, 1, n_jobs).indices
+
+
 class Precomputed:
     """Distances that the user has computed. Those that a sparse graph lacks are infinite."""
 
@@ -86,3 +109,11 @@ class Precomputed:
 
     def candidates(self, count: int, seed: int, n_jobs: int | None) -> Array:
         return nearest_precomputed(self.values, count, own=True).indices
+
+
+def distances_of(values: Any, metric: str) -> Features | Pairwise | Precomputed:
+    if metric == "precomputed":
+        return Precomputed(values)
+    if metric in metrics.PAIRWISE:
+        return Pairwise(values, metric)
+    return Features(unit_rows(values, metric == "correlation") if metric in BY_ANGLE else values)

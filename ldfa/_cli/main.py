@@ -131,7 +131,15 @@ def _add_input(command: argparse.ArgumentParser, fitting: bool) -> None:
     add("--tfidf", action="store_true", help="the features are counts: weight them by TF-IDF")
     add(
         "--metric",
-        choices=["euclidean", "cosine", "precomputed"],
+        choices=[
+            "euclidean",
+            "cosine",
+            "correlation",
+            "manhattan",
+            "jaccard",
+            "braycurtis",
+            "precomputed",
+        ],
         default="euclidean",
         help="with precomputed, INPUT holds distances or a neighbour graph (default: euclidean)",
     )
@@ -177,6 +185,15 @@ def build_parser() -> argparse.ArgumentParser:
         type=float,
         metavar="X",
         help="more gives tighter clusters (default: 2, or 1 where there are no gaps)",
+    )
+    embed.add_argument(
+        "--supervision",
+        type=float,
+        nargs="?",
+        const=1.0,
+        default=0.0,
+        metavar="X",
+        help="from 0 to 1: how far the labels draw their rows together (alone: 1)",
     )
     embed.add_argument("--init", metavar="MODEL", type=Path, help="stay close to this earlier map")
     embed.add_argument("--clusters", action="store_true", help="find clusters, and name them")

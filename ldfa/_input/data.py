@@ -13,7 +13,16 @@ from ldfa._compute.threads import chunks
 from ldfa._types import Array
 from ldfa._warnings import DataWarning
 
-METRICS = ("euclidean", "cosine", "precomputed")
+METRICS = (
+    "euclidean",
+    "cosine",
+    "correlation",
+    "manhattan",
+    "jaccard",
+    "braycurtis",
+    "precomputed",
+)
+BY_ANGLE = ("cosine", "correlation")
 _EXTREME = 50  # times as far out as the furthest cell of most rows
 _BYTES_A_DENSE_ENTRY = 40  # the copy itself, and those that a fit makes of it
 
@@ -93,17 +102,20 @@ def densified(values: Any) -> Any:
     return values.toarray()
 
 
-def unit_rows(values: Any) -> Any:
-    """Rows of length one, between which Euclidean distance ranks as cosine distance does."""
+def unit_rows(values: Any, centred: bool = False) -> Any:
+    """Rows of length one, whose distances rank as their cosines or, if `centred`, correlations."""
+    if centred:
+        values = (values := densified(values)) - values.mean(axis=1, keepdims=True)
+        values[np.ptp(values, axis=1) == 0] = 0
     largest = abs(values).max(axis=1)  # divided by first, so that no square overflows
     largest = largest.toarray().ravel() if sparse.issparse(values) else largest
     return normalize(sparse.diags_array(1 / np.where(largest > 0, largest, 1)) @ values)
 
 
-def warn_of_zero_rows(values: Any) -> None:
+def warn_of_zero_rows(values: Any, what: str) -> None:
     if (empty := np.ravel(abs(values).sum(axis=1)) == 0).any():
         warnings.warn(
-            f"{empty.sum():,} rows hold only zeros, so have no direction; the first is row "
+            f"{empty.sum():,} rows {what}, so have no direction; the first is row "
             f"{empty.argmax()} (counting from 0). They share one place, which means nothing.",
             DataWarning,
             stacklevel=2,
@@ -158,8 +170,10 @@ def warn_of_a_graph(values: Any) -> None:
 
 def warn_of_suspect_data(data: Any, values: Any, metric: str) -> None:
     """`values` are the checked form of `data`."""
-    if metric == "euclidean":
+    if metric in ("euclidean", "manhattan"):
         warn_of_a_graph(values)
         warn_of_extreme_cells(data, values)
     elif metric == "cosine":
-        warn_of_zero_rows(values)
+        warn_of_zero_rows(values, "hold only zeros")
+    elif metric == "correlation":
+        warn_of_zero_rows(np.ptp(densified(values), axis=1)[:, None], "have one value throughout")

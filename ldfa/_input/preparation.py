@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import Normalizer, StandardScaler
 
 from ldfa._input.counts import CountNormaliser
 from ldfa._input.data import as_matrix
@@ -55,9 +55,17 @@ class Preparation:
 
     @classmethod
     def fit(
-        cls, values: Any, choices: Choices, impute: bool = False, n_indicators: int = 0
+        cls,
+        values: Any,
+        choices: Choices,
+        impute: bool = False,
+        n_indicators: int = 0,
+        as_shares: bool = False,
     ) -> Self:
-        """`n_indicators` is how many of the last columns stand for categories."""
+        """`n_indicators` is how many of the last columns stand for categories.
+
+        With `as_shares`, counts become shares of their row, and get no logarithm.
+        """
         steps: list[Any] = []
 
         def add(step: Any) -> Any:
@@ -68,7 +76,7 @@ class Preparation:
             by_median = SimpleImputer(strategy="median", keep_empty_features=True)
             values = add(by_median if sparse.issparse(values) else GapFiller())
         if choices.counts:
-            values = add(CountNormaliser())
+            values = add(Normalizer("l1") if as_shares else CountNormaliser())
         if choices.tfidf:
             values = add(_weighting(values))
         weighted, drowning = choices.counts or choices.tfidf, None
@@ -103,6 +111,8 @@ class Preparation:
         if normaliser := self.step(CountNormaliser):
             total = f"{normaliser.total_:,.0f}"
             parts.append(f"scaled each row's counts to {total} and took logarithms (--no-counts)")
+        if self.step(Normalizer):
+            parts.append("took each amount as a share of its row (--no-counts)")
         if self.step(TfidfTransformer):
             parts.append("weighted the counts by TF-IDF")
         if tamer := self.step(TailTamer):

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from ldfa._analysis.batches import BatchCorrector
@@ -34,6 +35,7 @@ _PREPARING = {
     SimpleImputer: ("statistics_",),
     GapFiller: ("donors_", "medians_"),
     CountNormaliser: ("total_",),
+    Normalizer: (),
     TfidfTransformer: ("idf_",),
     TailTamer: ("columns_", "low_", "high_", "scale_"),
     StandardScaler: ("mean_", "scale_", "var_", "n_samples_seen_"),
@@ -67,6 +69,8 @@ def _encode(value: Any, arrays: list[Array]) -> Any:
             return {"names": value.tolist()}
         arrays.append(value)
         return {"array": len(arrays) - 1}
+    if sparse.issparse(value):
+        return {"csr": _encode(((value.data, value.indices, value.indptr), value.shape), arrays)}
     if isinstance(value, np.random.RandomState):
         return {"random_state": _encode(value.get_state(legacy=False), arrays)}
     if isinstance(value, dict):
@@ -84,6 +88,9 @@ def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
     if kind == "array":
         with archive.open(f"arr_{content}.npy") as stream:
             return np.lib.format.read_array(stream, allow_pickle=False)
+    if kind == "csr":
+        (matrix := sparse.csr_array(*_decode(content, archive))).check_format()
+        return matrix
     if kind == "names":
         return np.array(content, object)
     if kind == "random_state":

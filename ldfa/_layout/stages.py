@@ -51,6 +51,7 @@ class Stages:
     descent: Descent
     n_components: int
     exaggeration: float | None  # None leaves it to the data
+    is_supervised: bool = False  # Then a sheet's own shape would hold its classes together.
 
     def lay_out(self) -> Array:
         if self._sheet is not None:
@@ -82,7 +83,8 @@ class Stages:
 
     @cached_property
     def _sheet(self) -> Array | None:
-        if self.n_components > _MOST_DRAWN or not geodesic.is_drawn_out(self.graph):
+        may_unroll = self.n_components <= _MOST_DRAWN and not self.is_supervised
+        if not may_unroll or not geodesic.is_drawn_out(self.graph):
             return None
         return geodesic.unrolled(self.found, self.n_components)
 

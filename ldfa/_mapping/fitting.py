@@ -13,7 +13,7 @@ from ldfa._analysis.partition import RESOLUTION, Partition
 from ldfa._analysis.verdict import Verdict
 from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
-from ldfa._input.data import as_matrix
+from ldfa._input.data import BY_ANGLE, METRICS, as_matrix
 from ldfa._input.gaps import GapFiller
 from ldfa._input.parameters import check_choice, check_positive
 from ldfa._input.preparation import Choices, Preparation
@@ -22,11 +22,12 @@ from ldfa._io.maps.outputs import refuse_overwriting, staged_map
 from ldfa._io.maps.tables import check_writable
 from ldfa._io.readers import ReadOptions, Samples, path_of, read_samples
 from ldfa._ldfa import LDFA
-from ldfa._mapping import batching, blanks, colours, drawing, labels, scoring
+from ldfa._mapping import batching, blanks, colours, drawing, labels, scoring, supervising
 from ldfa._mapping.clustering import Clusters
 from ldfa._mapping.map import Map
 from ldfa._mapping.model import Model
 from ldfa._mapping.options import (
+    OF_AMOUNTS,
     Reading,
     check_colours,
     check_keywords,
@@ -37,6 +38,7 @@ from ldfa._mapping.options import (
     settle_choices,
 )
 from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._neighbours.metrics import check_rows
 from ldfa._rlgs import RLGS
 from ldfa._types import Array
 from ldfa._warnings import DataWarning
@@ -48,13 +50,17 @@ def _estimator(
     neighbors: int | None,
     metric: str,
     exaggeration: float | None,
+    supervision: float,
     **settings: Any,
 ) -> Any:
     check_choice(method, "method", ("fast", "ldfa", "rlgs"))
     if method != "fast" and metric != "euclidean":
         raise ValueError(f"--metric {metric} needs FastLDFA: leave out --method.")
-    if method != "fast" and exaggeration:
-        raise ValueError("--exaggeration is for FastLDFA: leave out --method.")
+    if method != "fast" and (exaggeration or supervision):
+        flag = "--exaggeration" if exaggeration else "--supervision"
+        raise ValueError(f"{flag} is for FastLDFA: leave out --method.")
+    check_choice(metric, "metric", METRICS)
+    settings |= {"supervision": supervision} if supervision else {}
     settings |= {"exaggeration": exaggeration} if exaggeration is not None else {}
     if method == "rlgs":
         if neighbors:
@@ -71,6 +77,10 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
     changing += [name for name in ("text", "missing", "features") if getattr(options, name)]
     if options.metric == "precomputed" and changing:
         raise ValueError(f"Precomputed distances are used as they are: leave out --{changing[0]}.")
+    if options.metric in OF_AMOUNTS and len(options.batch):
+        raise ValueError(
+            f"--batch gives principal components, which have no {options.metric} distance."
+        )
     if options.metric == "precomputed" and len(options.batch):
         raise ValueError("--batch corrects features, and precomputed distances have none.")
     if options.graph and options.metric != "precomputed":
@@ -118,13 +128,16 @@ class _Prepared(NamedTuple):
 
 
 def _prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> _Prepared:
+    check_rows(samples.values.shape[0], metric)
     choices, has_features = settle_choices(samples, choices, metric), metric != "precomputed"
     samples = replace(samples, counts=bool(choices.counts))
-    by_direction = bool(choices.tfidf or choices.counts or metric == "cosine")
+    by_direction = bool(choices.tfidf or choices.counts or metric in (*BY_ANGLE, *OF_AMOUNTS))
     if has_features:
         samples = blanks.with_rule_for_blanks(samples, by_direction)
     blank = blanks.blank_rows(samples, samples.schema)
-    preparation = fit_preparation(rows := samples.only(~blank), choices)
+    preparation = fit_preparation(
+        rows := samples.only(~blank), choices, as_shares=metric == "braycurtis"
+    )
     if has_features:
         log.info(preparation.description(samples.feature_names))
     features = preparation.apply(rows.for_estimator())
@@ -151,7 +164,6 @@ def _verdict(data: _Prepared, graph: NeighbourGraph, verdict: Verdict) -> str:
         )
         warnings.warn(advice, DataWarning, stacklevel=2)
         text += " Much of what it shows is each row's total."
-    log.info(text)
     return text
 
 
@@ -175,6 +187,10 @@ def _analyse(
         verdict = _verdict(
             data, graph, Verdict.of(graph, model.coordinates, partition, parts, seed)
         )
+    if getattr(estimator, "supervision", 0):
+        classes = supervising.labels_to_fit(data.rows)
+        verdict += supervising.on_hidden_labels(estimator, data.fitted, classes, graph, seed)
+    log.info(verdict)
     clusters, found, by_row = None, None, {}
     if parts is not None:
         clusters = Clusters.described(parts, partition.groups, graph, rows, data.features, names)
@@ -209,6 +225,7 @@ def embed(
     neighbors: int | None = None,
     metric: str = "euclidean",
     exaggeration: float | None = None,
+    supervision: float = 0.0,
     init: PathLike | Map | None = None,
     standardize: bool | None = None,
     tame_tails: bool | None = None,
@@ -235,6 +252,8 @@ def embed(
     method : {"fast", "ldfa", "rlgs"}, default="fast"
     dims, neighbors, metric, exaggeration, seed
         The estimator's `n_components`, `n_neighbors`, `metric`, `exaggeration` and `random_state`.
+    supervision : float from 0 to 1, default=0
+        How far the classes in `label` draw their rows together.
     init : Map or path of a saved one, optional
         An earlier map of such rows, which this one then stays close to.
     standardize, tame_tails, counts : bool, optional
@@ -274,7 +293,14 @@ def embed(
     options = ReadOptions(**reading, metric=metric)
     _check_options(options, choices := Choices(standardize, tame_tails, scale_flags, counts, tfidf))
     estimator = _estimator(
-        method, dims, neighbors, metric, exaggeration, random_state=seed, verbose=not options.quiet
+        method,
+        dims,
+        neighbors,
+        metric,
+        exaggeration,
+        supervision,
+        random_state=seed,
+        verbose=not options.quiet,
     )
     if isinstance(estimator, LDFA):
         estimator.set_params(out_of_sample=out_of_sample)
@@ -286,7 +312,7 @@ def embed(
         )
     inputs = [path_of(data)]
     # A map may replace the one that it started from, but only with its model.
-    refuse_overwriting([output, plot, review], [earlier and earlier._model.path])
+    refuse_overwriting([output, plot, review], [earlier._model.path] if earlier else [])
     with staged_map(output, plot, save, review, clusters, inputs) as files:
         samples = read_input(data, options)
         check_colours(samples, color, scores, clusters)
@@ -301,7 +327,8 @@ def embed(
             except ValueError as error:
                 raise ValueError(f"--init needs a map of such rows as these. {error}") from None
             estimator.set_params(init=start[~prepared.blank])
-        graph = estimator._fit_with_graph(prepared.fitted)
+        classes = supervising.labels_to_fit(prepared.rows) if supervision else None
+        graph = estimator._fit_with_graph(prepared.fitted, classes)
 
         made = _analyse(prepared, estimator, graph, scores, resolution, color, seed)
         made._singled_out.report()

@@ -13,6 +13,7 @@ from ldfa._io.readers import ReadOptions, Samples, read_samples
 from ldfa._io.readers.missing import gaps_in
 from ldfa._mapping.colours import colourings_of
 
+OF_AMOUNTS = ("jaccard", "braycurtis")
 _OUR_NAMES = {"n_components": "dims", "random_state": "seed"}  # for those of an estimator
 
 log = logging.getLogger("ldfa")
@@ -64,21 +65,30 @@ def read_input(data: Any, options: ReadOptions) -> Samples:
 
 def settle_choices(samples: Samples, choices: Choices, metric: str | None) -> Choices:
     """The choices, with those that the kind of input decides filled in."""
+    if metric in OF_AMOUNTS and (choices.standardize or choices.tame_tails):
+        raise ValueError(
+            f"--metric {metric} is for plain amounts: leave out --standardize and --tame-tails."
+        )
+    if metric in OF_AMOUNTS and choices.counts is None:
+        choices = replace(choices, counts=metric == "braycurtis" and not choices.tfidf)
     if choices.counts is None and samples.counts and not choices.tfidf and metric != "precomputed":
         choices = replace(choices, counts=True)
     if samples.schema.words:
         choices = replace(choices, tfidf=True)
-    # Pixels, descriptors, a network's outputs and distances each have one unit.
-    if choices.standardize is None and (samples.schema.features or metric == "precomputed"):
+    # Pixels, descriptors, a network's outputs, distances, amounts and profiles each have one unit.
+    one_unit = samples.schema.features or metric in ("precomputed", "correlation", *OF_AMOUNTS)
+    if choices.standardize is None and one_unit:
         choices = replace(choices, standardize=False)
     return choices
 
 
-def fit_preparation(samples: Samples, choices: Choices, values: Any = None) -> Preparation:
+def fit_preparation(
+    samples: Samples, choices: Choices, values: Any = None, as_shares: bool = False
+) -> Preparation:
     """On all the samples, or on some of their `values`."""
     values = samples.for_estimator() if values is None else values
     has_gaps = bool(gaps_in(samples.values).sum())
-    return Preparation.fit(values, choices, has_gaps, samples.n_indicators)
+    return Preparation.fit(values, choices, has_gaps, samples.n_indicators, as_shares)
 
 
 def check_colours(samples: Samples, color: Any, scores: bool, clusters: bool) -> None:

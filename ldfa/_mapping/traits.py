@@ -61,7 +61,7 @@ def naming_features(samples: Samples, prepared: Any, rows: Array, metric: str) -
         or (samples.label and not samples.columns)
     ):
         return None
-    names, categories = samples.feature_names, schema.categories.values()
+    names, categories = list(samples.feature_names), schema.categories.values()
     columns = [*range(len(names) - samples.n_indicators)]
     columns += [-1 - place for place, own in enumerate(categories) for _ in own]
     return Features(as_matrix(prepared)[rows], names, list(map(str, columns)), are_columns=True)

@@ -43,6 +43,13 @@ def isolation(
     return mean_distances(squared_distances) / (theirs**_LOCAL * typical ** (1 - _LOCAL))
 
 
+def spacings_of(indices: Array, squared_distances: Array) -> tuple[float, Array, Array]:
+    """From the samples' neighbours: the typical spacing, each one's, and the usual isolation."""
+    typical = typical_spacing(spacings := mean_distances(squared_distances))
+    usual = isolation(indices, squared_distances, spacings.__getitem__, typical)
+    return typical, spacings, np.sort(np.random.default_rng(0).permutation(usual)[:SAMPLED_ROWS])
+
+
 class Belonging(NamedTuple):
     """The isolation of new rows, and in order that of training rows when each is left out."""
 

@@ -141,13 +141,19 @@ def among_groups(distances: Any, first: Array, groups: Array) -> Any:
     )
 
 
-def pivot_points(distances: Any, seed: int) -> Array:
+def pivots(n_samples: int, seed: int) -> Array:
+    return np.random.default_rng(seed).permutation(n_samples)[:_PIVOTS]
+
+
+def from_pivots(lengths: Array) -> Array:
     """Rough points, from the distances to a few samples (pivot MDS; Brandes and Pich 2007)."""
-    pivots = np.random.default_rng(seed).permutation(distances.shape[0])[:_PIVOTS]
-    if sparse.issparse(distances):
-        lengths = csgraph.dijkstra(sparse.csr_matrix(abs(distances)), False, pivots).T
-    else:
-        lengths = distances[:, pivots].astype(np.float64)
     longest = lengths[np.isfinite(lengths)].max() or 1.0
-    squares = np.square(np.minimum(lengths / longest, 1.5))  # other components are just further
+    squares = np.square(np.minimum(lengths / longest, 1.5))  # Other components are just further.
     return squares - squares.mean(axis=1, keepdims=True)
+
+
+def pivot_points(distances: Any, seed: int) -> Array:
+    chosen = pivots(distances.shape[0], seed)
+    if sparse.issparse(distances):
+        return from_pivots(csgraph.dijkstra(sparse.csr_matrix(abs(distances)), False, chosen).T)
+    return from_pivots(distances[:, chosen].astype(np.float64))

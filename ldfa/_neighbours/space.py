@@ -16,12 +16,13 @@ from ldfa._compute.threads import chunks
 from ldfa._input.data import unit_rows
 from ldfa._neighbours import precomputed
 from ldfa._neighbours.exact import Neighbours
-from ldfa._neighbours.index import NeighbourIndex, random_ranks
+from ldfa._neighbours.index import NeighbourIndex
 from ldfa._neighbours.novelty import (
     SAMPLED_ROWS,
     Belonging,
     isolation,
     mean_distances,
+    spacings_of,
     typical_spacing,
 )
 from ldfa._neighbours.projection import Projection
@@ -51,18 +52,26 @@ class Matches(NamedTuple):
     rows: Array  # as projected; they have no columns if only distances were given
     found: Neighbours
     distances: Array  # squared, to the few nearest, on all the features
-    given: Any = None  # their distances to all the samples, if those were given
+    given: Any = None  # their distances to all the samples, or what those are measured from
 
 
-class _Spaced:
+class Spaced:
     """What follows from knowing how far the samples lie from one another."""
 
     typical: float  # the median of the samples' spacings
     usual_isolation: Array  # in order
+    spacings: Array
 
     def spacing_of(self, indices: Array) -> Array:
         """Each of these samples' mean distance to its few nearest others."""
-        raise NotImplementedError
+        return self.spacings[indices]
+
+    def part_of(self, data: Any, chosen: Array) -> Any:
+        return data[chosen]
+
+    def pair_distances(self, training: Any, pairs: Array) -> Array:
+        """Between pairs of training rows, if there is more to them than the graph has seen."""
+        return np.zeros(len(pairs))
 
     def novelty(self, squared_distances: Array) -> Array:
         """About one for a row like the training rows, and more for one unlike them."""
@@ -76,12 +85,13 @@ class _Spaced:
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureSpace(_Spaced):
+class FeatureSpace(Spaced):
     """The samples, projected and indexed. The fields are stored."""
 
     projection: Projection
     index: NeighbourIndex
     cosine: bool = False  # whether rows are first scaled to length one
+    centred: bool = False  # whether each loses its mean before that, for their correlation
     metric: ClassVar = "euclidean"  # between the samples
 
     @classmethod
@@ -114,10 +124,7 @@ class FeatureSpace(_Spaced):
 
     def columns(self, values: Any) -> Any:
         """The features of some rows, as they are compared."""
-        return unit_rows(values) if self.cosine else values
-
-    def part_of(self, samples: Array, chosen: Array) -> Array:
-        return samples[chosen]
+        return unit_rows(values, self.centred) if self.cosine else values
 
     def own_neighbours(self, samples: Array, count: int) -> Neighbours:
         return Neighbours(*(table[:, 1:] for table in self.index.query_own(count, -1)))
@@ -181,7 +188,7 @@ class FeatureSpace(_Spaced):
 
 
 @dataclass(frozen=True, eq=False)
-class DistanceSpace(_Spaced):
+class DistanceSpace(Spaced):
     """What a fit on precomputed distances keeps in place of rows. The fields are stored."""
 
     first: Array
@@ -211,9 +218,7 @@ class DistanceSpace(_Spaced):
         found = precomputed.nearest_precomputed(distances, count, own=True, unit=unit)
         if not np.isfinite(found.squared_distances).any():
             raise ValueError("The graph links no two different samples. Give it more neighbours.")
-        typical = typical_spacing(spacings := mean_distances(found.squared_distances))
-        usual = isolation(*found, spacings.__getitem__, typical)[random_ranks(len(first))]
-        kept = typical, spacings, np.sort(usual[:SAMPLED_ROWS]), precomputed.row_digests(values)
+        kept = *spacings_of(*found), precomputed.row_digests(values)
         return cls(first, inverse, unit, *kept, zeros_are_gaps), distances, found
 
     def columns(self, values: Any) -> Array:
@@ -234,13 +239,6 @@ class DistanceSpace(_Spaced):
         found = precomputed.nearest_precomputed(matches.given[:, chosen], count, False, self.unit)
         return found._replace(indices=chosen[found.indices])
 
-    def pair_distances(self, training: Any, pairs: Array) -> Array:
-        """Nothing lies beyond the distances that the graph has, so this adds none."""
-        return np.zeros(len(pairs))
-
-    def spacing_of(self, indices: Array) -> Array:
-        return self.spacings[indices]
-
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
         """`values` are the distances from new rows to the training rows."""
         precomputed.check_distances(values, square=False)
@@ -258,7 +256,7 @@ class DistanceSpace(_Spaced):
         return self.own_matches(distances, found)
 
 
-Space: TypeAlias = FeatureSpace | DistanceSpace
+Space: TypeAlias = Any  # a FeatureSpace, a DistanceSpace or a MetricSpace
 
 
 def space_from_fields(**fields: Any) -> Space:
@@ -266,4 +264,4 @@ def space_from_fields(**fields: Any) -> Space:
     if "projection" not in fields:
         return DistanceSpace(**fields)
     parts = Projection(**fields["projection"]), NeighbourIndex(**fields["index"])
-    return FeatureSpace(*parts, fields["cosine"])
+    return FeatureSpace(*parts, fields["cosine"], fields.get("centred", False))

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from ldfa._compute.threads import progress_bar
-from ldfa._input.data import checked_data, densified, unit_rows, warn_of_extreme_cells
+from ldfa._input.data import BY_ANGLE, checked_data, densified, unit_rows, warn_of_extreme_cells
 from ldfa._input.preparation import Choices
 from ldfa._io.maps.outputs import staged
 from ldfa._io.readers.samples import ReadOptions, Samples, require_name
@@ -120,11 +120,13 @@ def compare_methods(
 ) -> str:
     """Write `FILES` into the folder `output`, and return a table of the mean scores."""
     choices = Choices(**{field.name: reading.pop(field.name) for field in fields(Choices)})
-    if (options := ReadOptions(**reading)).metric == "precomputed":
-        raise ValueError("Most methods need features, so compare takes no precomputed distances.")
+    if (options := ReadOptions(**reading)).metric not in ("euclidean", *BY_ANGLE):
+        raise ValueError(
+            f"Most methods need features, so compare takes no {options.metric} distances."
+        )
     methods, samples = _choose_methods(methods), read_input(path, options)
     choices = settle_choices(samples, choices, options.metric)
-    samples = blanks.with_rule_for_blanks(samples, choices.tfidf or options.metric == "cosine")
+    samples = blanks.with_rule_for_blanks(samples, choices.tfidf or options.metric in BY_ANGLE)
     samples = samples.only(~blanks.blank_rows(samples, samples.schema))
     draws = _draws(samples, range(seed, seed + repeats), max_rows)
 
@@ -132,9 +134,9 @@ def compare_methods(
         steps = fit_preparation(samples, choices, draw.values[draw.train])
         values = steps.apply(draw.values)
         # Every method then sees the same distances, whether or not it has a `metric`.
-        return draw._replace(
-            values=densified(unit_rows(values) if options.metric == "cosine" else values)
-        )
+        if options.metric in BY_ANGLE:
+            values = unit_rows(values, options.metric == "correlation")
+        return draw._replace(values=densified(values))
 
     # Faults of the input are found here once, or they would be each method's.
     first = fit_preparation(samples, choices, draws[seed].values[draws[seed].train])

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from ldfa._suite.loading import load_object
 from ldfa._suite.records import Run
 
-_SET_BY_THE_JOB = ("random_state", "n_jobs", "out_of_sample")
+# No job gives a method the labels, so none can be supervised.
+_SET_BY_THE_JOB = ("random_state", "n_jobs", "out_of_sample", "supervision")
 
 
 class Method(NamedTuple):

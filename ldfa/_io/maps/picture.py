@@ -62,7 +62,7 @@ class Colouring(NamedTuple):
 @dataclass
 class Layer:
     points: Array  # of two columns
-    cells: Sequence[str] | None = None  # which colour them
+    cells: Sequence[str] | Array | None = None  # which colour them
     about: Mapping[str, Any] = field(default_factory=dict)  # columns of text, shown on hover
     images: Sequence[Path] = ()
     clusters: Array | None = None  # their numbers, as text

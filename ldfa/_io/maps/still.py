@@ -91,7 +91,7 @@ def _in_lines(name: str, width: int) -> str:
     return ",\n".join(lines)
 
 
-def _write_captions(axes: Axes, picture: Picture, with_names: bool) -> None:
+def _write_captions(axes: Any, picture: Picture, with_names: bool) -> None:
     """A name for which there is no room is cut to its number."""
     to_points, frame = 72 / axes.figure.dpi, axes.get_window_extent()
 

@@ -83,7 +83,7 @@ class Schema:
 class ReadOptions:
     """Named as the command's flags are."""
 
-    label: str | None = None
+    label: Any = None  # For data in memory, this and `batch` may be the values themselves.
     batch: Any = ()
     id: Sequence[str] = ()
     use: Sequence[str] = ()

@@ -57,9 +57,9 @@ def apply_what_excel_shows(grid: Grid, archive: ZipFile, name: str) -> None:
     absent = {b"", b"0"} if b"fullCalcOnLoad" in archive.read("xl/workbook.xml") else {b""}
     formulas = _FORMULA.findall(markup)
     if formulas and {value for *_, value in formulas} <= absent:
-        for row, column in ((int(n) - 1, _column_number(letters)) for letters, n, _ in formulas):
-            if row < len(grid) and column < len(grid[0]):
-                grid[row][column] = ""
+        for line, column in ((int(n) - 1, _column_number(letters)) for letters, n, _ in formulas):
+            if line < len(grid) and column < len(grid[0]):
+                grid[line][column] = ""
         warn(
             f"{len(formulas):,} formulas, from {b''.join(formulas[0][:2]).decode()} on, have not "
             "been computed, so count as empty. Open the workbook in a spreadsheet and save it."
