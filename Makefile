@@ -63,11 +63,14 @@ test-minimum:
 	build/minimum/bin/pip install --quiet --no-deps -e .
 	NUMBA_CACHE_DIR="$(CURDIR)"/build/minimum/kernels build/minimum/bin/pytest $(LIBRARY_TESTS)
 
-# The same, with all the library's extras at the newest versions that pip resolves.
+# The same, at the newest versions that pip resolves. anndata comes later, as it may hold pandas back.
+test-latest: export NUMBA_CACHE_DIR := $(CURDIR)/build/latest/kernels
 test-latest:
 	$(PYTHON) -m venv --clear build/latest
-	build/latest/bin/pip install --quiet -e ".[batches,cells,tables]" hypothesis pytest pytest-xdist transformers $$(grep ^torch== requirements.lock)
-	NUMBA_CACHE_DIR="$(CURDIR)"/build/latest/kernels build/latest/bin/pytest $(LIBRARY_TESTS)
+	build/latest/bin/pip install --quiet -e ".[batches,photos,tables]" hypothesis pytest pytest-xdist $$(grep ^torch== requirements.lock)
+	build/latest/bin/pytest $(LIBRARY_TESTS)
+	build/latest/bin/pip install --quiet -e ".[cells]"
+	build/latest/bin/pytest $(LIBRARY_TESTS) -k "cells or h5ad or gene"
 
 publish: $(INSTALLED)
 	$(if $(TARGET),,$(error Name one figure, as in `make publish TARGET=fig13`))

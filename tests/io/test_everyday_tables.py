@@ -69,6 +69,11 @@ def test_bounds_that_name_categories_stay_categories(read):
     assert samples.columns[3:] == ["savings=<100", "savings=>=1000"]
 
 
+def test_an_accent_makes_one_category_however_it_is_stored(read):
+    samples = read(TABLE.assign(drink=["caf\u00e9", "cafe\u0301", "tea"] * 100), use="all")
+    assert samples.columns[3:] == ["drink=caf\u00e9", "drink=tea"]
+
+
 def test_none_is_an_answer_among_words_and_a_gap_among_numbers(read):
     table = TABLE.assign(count=[1, "none", 3] * 100, telephone=["yes", "none", "none"] * 100)
     samples = read(table, use="telephone")

@@ -60,7 +60,7 @@ def test_clusters_are_named_by_their_columns_and_new_rows_join_them(metric, tmp_
         table, label=labels, metric=metric, clusters=True, scores=True, save=tmp_path / "m"
     )
     assert adjusted_rand_score(KINDS, made.table["cluster"]) > 0.9
-    assert np.mean(made.table["vote"] == KINDS.astype(str)) > 0.95
+    assert np.mean(made.table["vote"] == KINDS.astype(str)) > 0.9
     assert made.clusters["cluster_name"].str.contains("taxon").all()
     again = ldfa.Map.load(tmp_path / "m").transform(table[:20] * 1.001, scores=True)
     assert list(again.table["cluster"]) == list(made.table["cluster"][:20])

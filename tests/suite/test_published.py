@@ -125,7 +125,9 @@ def test_every_figure_without_photographs_is_published_and_its_claims_judged(fin
     ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps", "local_structure"}
     assert set(findings.tables) == figures | {"rlgs", "few_samples", "sheets", "rounding"} | ours
     assert len(findings.judged.claims) == 18
-    assert "untested" not in set(findings.judged.set_ups["conclusion"])
+    not_run = findings.judged.set_ups.query("conclusion == 'untested'")
+    assert set(not_run["claim"]) <= {"C8", "C14"}  # docs/results.md says so.
+    assert set(not_run["set_up"]) <= {"plain_descent", "together"}
 
 
 def test_no_rival_in_a_papers_figure_is_below_chance_or_scores_the_pixels(findings):

@@ -1,6 +1,7 @@
 """Features from a column of categories."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -13,13 +14,14 @@ MOST_CATEGORIES = 200
 _GAPS = {"", "?"}  # A word, even "none" or "NA", is an answer.
 
 
-def _plain(column: Column) -> Array:
-    return np.array([folded(text) for text in column.as_written()], object)
+def _plain(texts: Iterable[str]) -> Array:
+    """An accent may be stored with its letter or after it, and a letter may be of full width."""
+    return np.array([folded(normalize("NFKC", text)) for text in texts], object)
 
 
 def categories_of(column: Column) -> list[str]:
     """Letter case and spacing make no new category."""
-    found = sorted(set(_plain(column)) - _GAPS)
+    found = sorted(set(_plain(column.as_written())) - _GAPS)
     if len(found) > MOST_CATEGORIES:
         raise ValueError(
             f"Column {column.name!r} has {len(found):,} different values, and --use takes at most "
@@ -30,7 +32,7 @@ def categories_of(column: Column) -> list[str]:
 
 def one_hot(column: Column, categories: Sequence[str]) -> Array:
     """A column of 0 and 1 for each category."""
-    cells = _plain(column)
+    cells, categories = _plain(column.as_written()), list(_plain(categories))
     if unseen := sorted(set(cells) - {*_GAPS, *categories}):
         warn(
             f"Column {column.name!r} has categories that the model has not seen, which count as "
