@@ -119,7 +119,7 @@ def show(cases: pd.DataFrame, with_misses: bool) -> None:
 
 
 if __name__ == "__main__":
-    halves = {"first-half": partial(findings, 1), "second-half": partial(findings, 2)}
+    halves = {"first-half": partial(findings, 1), "second-half": partial(findings, 3)}
     options = common.parse_options(__doc__, ["new-rows", *halves])
     warnings.simplefilter("ignore")
     for part in options.only:

@@ -10,7 +10,7 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import check_array
 
 from ldfa._analysis.distances import Features, distances_of, probable_neighbours
-from ldfa._compute.threads import chunks, library_threads, thread_count
+from ldfa._compute.threads import for_each_chunk, library_threads, thread_count
 from ldfa._input import parameters as checks
 from ldfa._input.data import METRICS, checked_data
 from ldfa._neighbours.exact import Neighbours, nearest
@@ -87,8 +87,13 @@ class Judge:
         self._compare()
 
     def _shown_near(self) -> Array:
-        points, ranks = self.map.values, random_ranks(self.size)
-        found = nearest(points[self.rows], points, self.count + 1, self.n_jobs, ranks).indices
+        points, ranks, count = self.map.values, random_ranks(self.size), self.count + 1
+        if self.exact or points.shape[1] > 3:
+            found = nearest(points[self.rows], points, count, self.n_jobs, ranks).indices
+        else:  # Shuffled, so that ties do not follow the rows' positions.
+            found = ranks[
+                KDTree(points[ranks], balanced_tree=False).query(points[self.rows], count)[1]
+            ]
         own_last = np.argsort(found == self.rows[:, None], axis=1, kind="stable")
         return np.take_along_axis(found, own_last[:, :-1], axis=1)
 
@@ -98,7 +103,8 @@ class Judge:
         self.near, self.ranks = np.empty(self.shown.shape, int), np.empty(self.shown.shape)
         self.kept, self.pair_distances = np.empty(len(self.rows)), np.empty(shape)
         self.partners = (self.rows[:, None] + self.rng.integers(1, self.size, shape)) % self.size
-        for part in chunks(len(self.rows), 2**23 // self.size):
+
+        def compare(part: slice) -> None:
             block, rounding = self.data.block(self.rows[part])
             block[np.arange(len(block)), self.rows[part]] = np.inf
             self.near[part] = np.argpartition(block, count - 1, axis=1)[:, :count]
@@ -109,6 +115,8 @@ class Judge:
             self.kept[part] = _kept(to_shown, to_near.max(axis=1, keepdims=True) + rounding)
             if self.data.complete:
                 self.ranks[part] = list(map(self._ranks, block, to_shown, rounding))
+
+        for_each_chunk(compare, len(self.rows), 2**21 // self.size, self.n_jobs)
 
     def _ranks(self, distances: Array, shown: Array, rounding: Array) -> Array:
         """Where those shown stand among a row's distances. Ties share their middle place."""

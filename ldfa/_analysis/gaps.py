@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ldfa._compute.threads import chunks
+from ldfa._compute.threads import for_each_chunk
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
@@ -11,7 +11,7 @@ from ldfa._types import Array
 LINKS = 15  # of each sample, at most
 _LEAST_LINKS = 6
 _JUMP = 4.5  # times the usual step from one neighbour to the next
-_BY_CHANCE, _MOST_SPARED = 40 * LINKS, 0.95
+_BY_CHANCE = 40 * LINKS
 
 
 def within_reach(found: Neighbours) -> Array:
@@ -38,10 +38,13 @@ def shared_neighbours(found: Neighbours) -> sparse.csr_array:
     own = np.arange(len(indices))[:, None]
     circles = np.hstack([own, np.where(kept, indices, -1 - own)]).astype(np.int32)
     shares = np.empty(kept.shape, np.float32)
-    for part in chunks(len(circles), 1024):
+
+    def count_shared(part: slice) -> None:
         theirs = circles[indices[part]]
         shared = sum(theirs == member[:, None, None] for member in circles[part].T)
         shares[part] = np.sum(shared, axis=2)
+
+    for_each_chunk(count_shared, len(circles), 2048, -1)
     graph = neighbour_matrix(indices, shares * kept / np.float32(circles.shape[1]))
     graph.eliminate_zeros()
     return sparse.csr_array(graph.maximum(graph.T))
@@ -85,7 +88,10 @@ def joined(
         middles[piece] = _links_across_the_middle(links, points, np.flatnonzero(pieces == piece))
     while between.nnz:
         expected = np.minimum(middles[between.row], middles[between.col])
-        expected = expected - np.minimum(spared, _MOST_SPARED * expected)
+        # The more rows there are, the wider the gap that chance leaves between two of them.
+        sizes = np.bincount(merged[pieces])
+        least = expected / np.minimum(sizes[between.row], sizes[between.col])
+        expected = np.maximum(expected - spared, least)
         if (shares := between.data / expected.clip(1e-3)).max() <= share:
             break
         kept, lost = between.row[shares.argmax()], between.col[shares.argmax()]

@@ -11,9 +11,11 @@ from sklearn.metrics import euclidean_distances
 from sklearn.utils.extmath import row_norms
 
 from ldfa._analysis.gaps import firm_links, joined, shared_neighbours
+from ldfa._analysis.votes import heaviest
 from ldfa._input.data import densified
+from ldfa._layout.coarsening import gathered
 from ldfa._neighbours.graph import NeighbourGraph
-from ldfa._neighbours.index import random_ranks
+from ldfa._neighbours.index import EXACT_SEARCH_LIMIT, random_ranks
 from ldfa._neighbours.novelty import SAMPLED_ROWS, SCORED_NEIGHBOURS
 from ldfa._types import Array
 
@@ -26,6 +28,17 @@ def _leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Array:
     """Each sample's community (Traag, Waltman and van Eck 2019)."""
     from sknetwork.clustering import Leiden
 
+    if (
+        graph.shape[0] > EXACT_SEARCH_LIMIT
+        and (coarse := gathered(graph)).graph.shape[0] < graph.shape[0] / 2
+    ):
+        # Leiden's first pass, which gathers close samples too, would take most of the time.
+        parts = _leiden(coarse.graph, resolution, seed)[coarse.groups]
+        members = sparse.csr_array(
+            (np.ones(len(parts), np.float32), (np.arange(len(parts)), parts))
+        )
+        strongest, weight = heaviest(graph @ members)
+        return np.unique(np.where(weight > 0, strongest, parts), return_inverse=True)[1]
     # scikit-network draws from C's generator, which its own `random_state` does not seed.
     ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(seed % 2**31)
     method = Leiden(resolution, "newman", 1e-4, 1e-4, return_probs=False, return_aggregate=False)

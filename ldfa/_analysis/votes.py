@@ -22,6 +22,14 @@ class Votes(NamedTuple):
     suspect: Array
 
 
+def heaviest(table: sparse.csr_array) -> tuple[Array, Array]:
+    """Each row's column with the most, and that much. SciPy's argmax loops over rows in Python."""
+    most, cells = np.ravel(table.max(axis=1).toarray()), sparse.coo_array(table)
+    best, columns = cells.data == most[cells.row], np.zeros(len(most), int)
+    columns[cells.row[best]] = cells.col[best]
+    return columns, most
+
+
 def _ballots(labels: Array, names: pd.Index, rows: Array, count: int) -> sparse.csr_array:
     """How many of each label stand at each of `count` rows."""
     known = (codes := names.get_indexer(labels)) >= 0
@@ -76,7 +84,7 @@ class Electorate:
         first = near & (voters.cumsum(axis=1) - voters < VOTERS)
         # Of two labels that tie, the one with the nearer voters wins.
         counts = tally(first * (1 + 1e-6 * 0.5 ** np.arange(first.shape[1]) * (voters > 0)))
-        winners, support = np.ravel(counts.argmax(axis=1)), np.ravel(counts.max(axis=1).toarray())
+        winners, support = heaviest(counts)
         turnout = (voters * first).sum(axis=1)
         shares = support.round() / turnout.clip(1)
         votes = np.where(turnout > 0, self._names.to_numpy()[winners], "")

@@ -7,7 +7,7 @@ from scipy import sparse, stats
 
 from ldfa._types import Array
 
-SAMPLED_CELLS = 5_000_000
+SAMPLED_CELLS = 1_000_000
 _FEW_COLUMNS = 12
 _WIDER, _FAR_WIDER = 5, 50  # times the narrow columns' spread
 _WIDEST_COMPONENT = 1000  # times the narrowest

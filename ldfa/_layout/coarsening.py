@@ -39,7 +39,7 @@ def _gather(starts: Array, others: Array, weights: Array, groups: Array) -> int:
 
 
 class Level(NamedTuple):
-    graph: sparse.csr_array  # between groups of close samples, with rows of mean sum one
+    graph: sparse.csr_array  # between groups of close samples
     groups: Array  # of each sample of the finer level
 
     def means(self, points: Array) -> Array:
@@ -51,11 +51,17 @@ def _members(groups: Array) -> sparse.csr_array:
     return sparse.csr_array(sparse.csr_array((np.ones(len(groups), np.float32), groups, places)).T)
 
 
-def _coarsened(graph: sparse.csr_array) -> Level:
+def gathered(graph: sparse.csr_array) -> Level:
+    """Groups of close samples, with the sums of the links between them and within them."""
     groups = np.full(graph.shape[0], -1, np.int32)
     count = _gather(graph.indptr, graph.indices, graph.data, groups)
     to_groups = graph.data, groups[graph.indices], graph.indptr
-    between = _members(groups) @ sparse.csr_array(to_groups, (len(groups), count))
+    return Level(_members(groups) @ sparse.csr_array(to_groups, (len(groups), count)), groups)
+
+
+def _coarsened(graph: sparse.csr_array) -> Level:
+    between, groups = gathered(graph)
+    count = between.shape[0]
     between.data[between.indices == np.repeat(np.arange(count), np.diff(between.indptr))] = 0
     # Most links between groups are a single stray pair. Without them a step is quicker.
     between.data[between.data < 0.5 * np.median(between.data)] = 0

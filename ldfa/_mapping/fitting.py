@@ -3,45 +3,33 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Unpack
 
-import numpy as np
-from scipy import sparse
-
-from ldfa._analysis.batches import BatchCorrector
-from ldfa._analysis.partition import RESOLUTION, Partition
-from ldfa._analysis.verdict import Verdict
+from ldfa._analysis.partition import RESOLUTION
 from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
-from ldfa._input.data import BY_ANGLE, METRICS, as_matrix
-from ldfa._input.gaps import GapFiller
+from ldfa._input.data import METRICS
 from ldfa._input.parameters import check_choice, check_positive
-from ldfa._input.preparation import Choices, Preparation
+from ldfa._input.preparation import Choices
 from ldfa._io.files import PathLike
 from ldfa._io.maps.outputs import refuse_overwriting, staged_map
 from ldfa._io.maps.tables import check_writable
 from ldfa._io.readers import ReadOptions, Samples, path_of, read_samples
 from ldfa._ldfa import LDFA
-from ldfa._mapping import batching, blanks, colours, drawing, labels, scoring, supervising
-from ldfa._mapping.clustering import Clusters
+from ldfa._mapping import supervising
+from ldfa._mapping.analysing import analyse
 from ldfa._mapping.map import Map
-from ldfa._mapping.model import Model
 from ldfa._mapping.options import (
     OF_AMOUNTS,
     Reading,
     check_colours,
     check_keywords,
     check_review,
-    fit_preparation,
-    log,
     read_input,
-    settle_choices,
 )
-from ldfa._neighbours.graph import NeighbourGraph
-from ldfa._neighbours.metrics import check_rows
+from ldfa._mapping.preparing import prepare
 from ldfa._rlgs import RLGS
 from ldfa._types import Array
-from ldfa._warnings import DataWarning
 
 
 def _estimator(
@@ -111,110 +99,6 @@ def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> A
         if rows.values.shape[0] != samples.values.shape[0]:
             raise ValueError("The map to start from leaves out other rows. Use its --missing.")
         return model.place(model.prepare(rows)[1]).coordinates
-
-
-class _Prepared(NamedTuple):
-    samples: Samples  # all that were read
-    blank: Array  # those that are set aside
-    rows: Samples  # the others
-    preparation: Preparation
-    features: Any  # of those rows
-    corrector: BatchCorrector | None
-    by_direction: bool  # whether a row's length has no part in its place
-
-    @property
-    def fitted(self) -> Any:
-        return self.corrector.corrected if self.corrector else self.features
-
-
-def _prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> _Prepared:
-    check_rows(samples.values.shape[0], metric)
-    choices, has_features = settle_choices(samples, choices, metric), metric != "precomputed"
-    samples = replace(samples, counts=bool(choices.counts))
-    by_direction = bool(choices.tfidf or choices.counts or metric in (*BY_ANGLE, *OF_AMOUNTS))
-    if has_features:
-        samples = blanks.with_rule_for_blanks(samples, by_direction)
-    blank = blanks.blank_rows(samples, samples.schema)
-    preparation = fit_preparation(
-        rows := samples.only(~blank), choices, as_shares=metric == "braycurtis"
-    )
-    if has_features:
-        log.info(preparation.description(samples.feature_names))
-    features = preparation.apply(rows.for_estimator())
-    corrector = batching.fit_correction(rows, features, seed) if samples.schema.batch else None
-    return _Prepared(samples, blank, rows, preparation, features, corrector, by_direction)
-
-
-def _filler(data: _Prepared, graph: NeighbourGraph) -> GapFiller | None:
-    """For the gaps that new rows may have, where the preparation has no step for them."""
-    values, schema = data.rows.values, data.rows.schema
-    never_has_gaps = schema.features or graph.space.metric == "precomputed"
-    if data.preparation.imputes or never_has_gaps or sparse.issparse(values):
-        return None
-    return GapFiller().fit(values)
-
-
-def _verdict(data: _Prepared, graph: NeighbourGraph, verdict: Verdict) -> str:
-    """It says in which space the scores were measured, if that is not the data's own."""
-    space = f" in the data's {graph.space.n_axes} principal components" * bool(graph.space.n_axes)
-    text = verdict.in_words(" in the data as corrected for batches" if data.corrector else space)
-    if not data.by_direction and scoring.follows_totals(data.rows, graph):
-        advice = (
-            "The map follows the rows' totals. For counts, pass --counts, or for words --tfidf."
-        )
-        warnings.warn(advice, DataWarning, stacklevel=2)
-        text += " Much of what it shows is each row's total."
-    return text
-
-
-def _analyse(
-    data: _Prepared,
-    estimator: Any,
-    graph: NeighbourGraph,
-    scores: bool,
-    resolution: float | None,
-    color: Any,
-    seed: int,
-) -> Map:
-    """The fitted rows' map, with clusters if there is a `resolution`."""
-    samples, blank, partition = data.samples, data.blank, Partition(graph, seed)
-    rows, names = labels.with_one_spelling(data.rows, graph), samples.row_names[~blank]
-    samples.spellings = rows.spellings
-    model = Model(estimator, data.preparation, samples.schema, path=samples.path)
-    parts = partition.clusters(as_matrix(data.fitted), resolution) if resolution else None
-    verdict = ""
-    if len(graph.points) >= 3:
-        verdict = _verdict(
-            data, graph, Verdict.of(graph, model.coordinates, partition, parts, seed)
-        )
-    if getattr(estimator, "supervision", 0):
-        classes = supervising.labels_to_fit(data.rows)
-        verdict += supervising.on_hidden_labels(estimator, data.fitted, classes, graph, seed)
-    log.info(verdict)
-    clusters, found, by_row = None, None, {}
-    if parts is not None:
-        clusters = Clusters.described(parts, partition.groups, graph, rows, data.features, names)
-        clusters.report()
-        by_row = clusters.columns(clusters.of_row)
-    if scores:
-        features, corrected = as_matrix(data.features), data.corrector is not None
-        found = scoring.of_fitted_rows(rows, names, graph, model.coordinates, features, corrected)
-    shown = drawing.with_scores(rows, by_row | (found.columns if found else {}))
-    model = replace(
-        model,
-        known=labels.known_labels(rows.labels, graph),
-        colouring=next(iter(colours.colourings_of(shown, color)), None),
-        corrector=data.corrector,
-        filler=_filler(data, graph),
-        clusters=clusters,
-        row_names=scoring.row_names(rows, [f"{samples.row_word}{name}" for name in names], graph),
-    )
-    by_row, outlying = scoring.with_blanks(by_row, found, blank)
-    coordinates = blanks.with_blanks(estimator.embedding_, blank, estimator.embedding_)
-    title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
-    links, places = graph.found.of(graph.sample_of_row), np.flatnonzero(~blank)[graph.first_rows]
-    nearest = blanks.links_with_blanks(links, places, graph.space.unit, blank)
-    return Map(model, samples, coordinates, title, by_row, color, False, verdict, nearest, outlying)
 
 
 def embed(
@@ -319,7 +203,7 @@ def embed(
         check_writable(samples, dims, files.table)
         check_review(samples, review)
 
-        prepared = _prepare(samples, choices, metric, seed)
+        prepared = prepare(samples, choices, metric, seed)
 
         if earlier:
             try:
@@ -330,7 +214,7 @@ def embed(
         classes = supervising.labels_to_fit(prepared.rows) if supervision else None
         graph = estimator._fit_with_graph(prepared.fitted, classes)
 
-        made = _analyse(prepared, estimator, graph, scores, resolution, color, seed)
+        made = analyse(prepared, estimator, graph, scores, resolution, color, seed)
         made._singled_out.report()
 
         made._write(files)

@@ -113,6 +113,13 @@ def test_the_steps_of_a_count_make_no_cluster():
     assert adjusted_mutual_info_score(kinds, found) > 0.95
 
 
+def test_a_large_graph_is_cut_as_a_small_one_is(digits, monkeypatch):
+    usual = ldfa.embed(digits[0], clusters=True).table["cluster"]
+    monkeypatch.setattr("ldfa._analysis.partition.EXACT_SEARCH_LIMIT", 400)
+    gathered = ldfa.embed(digits[0], clusters=True).table["cluster"]
+    assert adjusted_mutual_info_score(usual, gathered) > 0.9
+
+
 def test_one_seed_gives_one_partition(digits):
     first, second = (ldfa.embed(digits[0], resolution=1).table["cluster"] for _ in range(2))
     assert list(first) == list(second)
