@@ -193,7 +193,7 @@ class FastLDFA(Storable, SampleEmbedder):
         values = unit_rows(values, centred) if cosine else values
         seed = checks.draw_seed(self.random_state)
         with library_threads(1):  # the layout would magnify a difference in rounding
-            projection = Projection.to_principal_axes(values, self.n_components, seed)
+            projection = Projection.to_principal_axes(values, self.n_components, seed, self.n_jobs)
         watch.lap("principal axes")
 
         space, first, inverse = FeatureSpace.build(values, projection, self.n_jobs)

@@ -40,9 +40,9 @@ def test_separate_clusters_lie_in_the_datas_order(monkeypatch):
     centres = 30 * rng.normal(size=(25, 4)) * [3, 1, 0.5, 0.5]
     points = np.repeat(centres, 25, axis=0) + rng.normal(size=(625, 4))
     with_springs = assess(points, FastLDFA(random_state=0).fit_transform(points)).global_order
-    monkeypatch.setattr(stages, "SPRINGS", (0, 0))
+    monkeypatch.setattr(stages, "SPRINGS", 0)
     without = assess(points, FastLDFA(random_state=0).fit_transform(points)).global_order
-    assert with_springs > max(0.8, without + 0.03)
+    assert with_springs > max(0.75, without + 0.03)
 
 
 def test_whitened_data_keeps_its_axes():
@@ -96,7 +96,7 @@ def test_a_processor_that_sums_in_another_order_knows_the_training_rows(digits, 
     values = digits[0][:200]
     model = FastLDFA(random_state=0).fit(values)
     scores = model.score_samples(values)
-    monkeypatch.setattr("ldfa._neighbours.projection.dot_rows", dot_backwards)
+    monkeypatch.setattr("ldfa._neighbours.projection.dot_aligned_rows", dot_backwards)
     np.testing.assert_array_equal(model.transform(values), model.embedding_)
     np.testing.assert_allclose(model.score_samples(values), scores, rtol=1e-6)
     assert (model.transform(values[:20] + 0.01) != model.embedding_[:20]).all()

@@ -8,11 +8,14 @@ import operator
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import config, extending, types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, overload, register_model
+
+from ldfa._types import Array
 
 # Untyped, because callers leave out an intrinsic's first argument.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = cast(Any, extending.intrinsic)
@@ -25,6 +28,15 @@ REGISTERS = 32 if _HAS & {"+avx512f", "+neon"} else 16
 FLOAT = ir.FloatType()
 VECTOR = ir.VectorType(FLOAT, LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+
+
+def aligned(matrix: Array) -> Array:
+    """A copy in float32, padded to whole vectors, none of which straddles two cache lines."""
+    shape = len(matrix), matrix.shape[1] + -matrix.shape[1] % LANES
+    memory = np.zeros(shape[0] * shape[1] + 16, np.float32)
+    copy = memory[-memory.ctypes.data % 64 // 4 :][: shape[0] * shape[1]].reshape(shape)
+    copy[:, : matrix.shape[1]] = matrix
+    return copy
 
 
 class _VectorType(types.Type):

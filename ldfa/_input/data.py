@@ -46,7 +46,11 @@ def _refuse_text(data: Any) -> None:
 
 
 def _refuse_gaps(data: Any, values: Any) -> None:
-    if np.isfinite(values.data if sparse.issparse(values) else values).all():
+    cells = values.data if sparse.issparse(values) else values
+    if all(
+        np.isfinite(cells[part]).all()
+        for part in chunks(len(cells), 2**18 // max(1, cells[:1].size))
+    ):
         return
     if sparse.issparse(values):
         entries = values.tocoo()
@@ -131,7 +135,8 @@ def _furthest_cells(values: Any) -> tuple[Array, Array]:
     furthest, columns = np.empty(len(values)), np.empty(len(values), int)
     for part in chunks(len(values), 2**18 // values.shape[1]):
         gaps = np.abs(values[part] / 2 - usual)  # halved, so that no difference overflows
-        furthest[part], columns[part] = gaps.max(axis=1), gaps.argmax(axis=1)
+        columns[part] = gaps.argmax(axis=1)
+        furthest[part] = gaps[np.arange(len(gaps)), columns[part]]
     return furthest, columns
 
 

@@ -73,12 +73,13 @@ def _move(
     rate: float,
 ) -> None:
     """Take a step with momentum, divided by stiffness so that hubs and strays move alike."""
-    for i in range(len(layout)):
-        step = rate / (stiffness[i] + 0.1)
-        for axis in range(layout.shape[1]):
-            force = pulls[i, axis] + balance * pushes[i, axis]
-            velocity[i, axis] = MOMENTUM * velocity[i, axis] + step * force
-            layout[i, axis] += velocity[i, axis]
+    momentum, weight = np.float32(MOMENTUM), np.float32(balance)
+    for axis in range(layout.shape[1]):
+        for i in range(len(layout)):
+            step = np.float32(rate) / (stiffness[i] + np.float32(0.1))
+            force = pulls[i, axis] + weight * pushes[i, axis]
+            velocity[i, axis] = speed = momentum * velocity[i, axis] + step * force
+            layout[i, axis] += speed
 
 
 def _keep_from_collapsing(layout: Array, velocity: Array) -> None:
@@ -123,19 +124,25 @@ class Descent:
         stiffness, edges = np.empty(n_points, np.float32), (graph.indptr, graph.indices, graph.data)
         repeller = choose_repeller(layout, self.seed)
 
-        def forces(rows: slice) -> float:
+        def pull(rows: slice) -> float:
             attract(layout, *edges, rows.start, pulls[rows], stiffness[rows])
             if springs:
                 springs.pull(layout, rows, pulls)
-            return repeller.push(rows, pushes)
+            return 0
+
+        def pull_and_push(rows: slice) -> float:
+            return pull(rows) + repeller.push(rows, pushes)
 
         each = self.pool.map if self.pool and len(repeller.tasks) > 1 else map
         for step, strength in enumerate(exaggerations):
             rate = min(1, 2.5 * (1 - step / len(exaggerations))) if settle else 1
             if springs:
                 springs.prepare(layout)
-            repeller.prepare(step, settling=rate < 0.7 and isinstance(springs, Anchors))
-            total = sum(each(forces, repeller.tasks))
+            if step % repeller.steps_a_push == 0:
+                repeller.prepare(step, settling=rate < 0.7 and isinstance(springs, Anchors))
+                total = sum(each(pull_and_push, repeller.tasks))
+            else:
+                sum(each(pull, repeller.tasks))
             balance = n_points / max(strength * total, n_points / repeller.strongest)
             _move(layout, velocity, pulls, pushes, stiffness, float(balance), float(rate))
             if step % 10 == 0:

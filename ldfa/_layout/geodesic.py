@@ -17,7 +17,9 @@ _MOST_STRAIN = 0.015  # of the variance of the distances
 
 def is_drawn_out(graph: sparse.csr_array) -> bool:
     """Whether a symmetric graph is connected, and as many links across as a sheet's would be."""
-    order, parents = csgraph.breadth_first_order(graph, 0)
+    # In single precision, SciPy would first sort the links.
+    links = sparse.csr_array((np.ones(graph.nnz), graph.indices, graph.indptr), graph.shape)
+    order, parents = csgraph.breadth_first_order(links, 0)
     if len(order) < max(graph.shape[0], _LEAST_ROWS):
         return False
     hops, sample = 0, order[-1]

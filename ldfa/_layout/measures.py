@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
+from scipy.spatial import KDTree
 
-from ldfa._neighbours.exact import nearest
 from ldfa._types import Array
 
 _NEIGHBOURS = 10
@@ -45,9 +45,9 @@ def is_a_cloud(graph: sparse.csr_array, scores: Array) -> bool:
 
 def spacing(layout: Array) -> float:
     """The median distance from a point to its tenth nearest."""
-    points = np.asarray(layout / (size := np.abs(layout).max() or 1), np.float32)
-    found = nearest(points[:: len(points) // 300 + 1], points, min(_NEIGHBOURS + 1, len(points)))
-    return float(np.sqrt(np.median(found.squared_distances[:, -1])) * size)
+    tree = KDTree(layout, leafsize=64, balanced_tree=False, compact_nodes=False)
+    rank = min(_NEIGHBOURS + 1, len(layout))
+    return float(np.median(tree.query(layout[:: len(layout) // 300 + 1], [rank])[0]))
 
 
 def link_length(graph: sparse.csr_array, layout: Array) -> float:

@@ -17,7 +17,8 @@ _SPARE_WIDE_LEAVES = 512  # so many cost less than a new tree
 
 
 class AllPairs:
-    strongest = 1e3  # the most that the pushes may be scaled by
+    strongest = 1e3  # The pushes may be scaled by at most this.
+    steps_a_push = 1
 
     def __init__(self, layout: Array) -> None:
         self.layout, self.tasks = layout, [slice(0, len(layout))]
@@ -64,6 +65,8 @@ class NearAndFar(AllPairs):
         self.layout, self.tasks = layout, chunks(size, share + -share % tree.BUNCH)
         self._tree, self._sorted = tree.empty_tree(size), np.empty_like(layout)
         self._order, self._most_wide = np.arange(size, dtype=np.int32), 0
+        # The pushes change slowly, so a large layout saves a third of its time by using them twice.
+        self.steps_a_push = 2 if size > ALL_PAIRS_LIMIT else 1
 
     def prepare(self, step: int, settling: bool) -> None:
         self._opening = _FINE_OPENING if settling else _COARSE_OPENING

@@ -11,28 +11,24 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ldfa._layout import geodesic, measures
+from ldfa._layout import geodesic, islands, measures
 from ldfa._layout.coarsening import Level, coarser_levels, with_small_groups_tied
 from ldfa._layout.forces import Descent, principal_scores
 from ldfa._layout.long_range import AXES, Anchors, LongSprings
 from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array
 
-BROAD_STEPS, REFINING_STEPS, DETAIL_STEPS = 180, 40, 60
-# Each pair is for few points, whose graph is sparser and slower to untangle, and for many.
-EARLY_STEPS, SPRINGS = (75, 30), (0.15, 0.05)
-_FEW_AND_MANY = 1000, 2000
+EARLY_STEPS, BROAD_STEPS, REFINING_STEPS, DETAIL_STEPS = 30, 180, 40, 60
 EARLY_EXAGGERATION = 12.0
-BROAD_FACTOR = 1.5  # times the exaggeration of the detail
-SLACK, LOOSE, FIRM = 0.003, 0.015, 0.1  # the anchors' stiffness, where a sample's links sum to one
-SPACING, CLOUD_SPACING = 1.2, 0.8  # as `measures.spacing` gives it, when the detail begins
-_LONGEST_LINKS = 3.5  # beyond which attraction is too faint to sort anything
-_MOST_SPREAD = 0.8  # times the root of the number of points, however tight the clusters are
-_COLLAPSE = 0.25  # the most that the exaggeration of the detail times roughness may be
-_GROWTH = 0.12  # of the exaggeration with the number of points, which would fill the gaps
-_USUAL, _USUAL_FOR_FEATURES = 2, 1.2  # the exaggeration of the detail
-_FEW_TO_MANY = 50, 1500  # points, between which it grows from 1, as small classes need their detail
-_MOST_DRAWN = 3  # dimensions. More are features for a classifier, which needs no gaps
+BROAD_FACTOR = 1.5  # The broad arrangement's exaggeration is this many times the detail's.
+# These are stiffnesses, where a sample's links sum to one: of the long springs, and of anchors.
+SPRINGS = 0.12
+SLACK, LOOSE, FIRM = 0.003, 0.015, 0.1
+SPACING, CLOUD_SPACING = 1.2, 0.8  # The detail begins at this `measures.spacing`.
+_GROWTH = 0.12  # Exaggeration grows as n ** 0.12, because more points would fill the gaps.
+_USUAL, _USUAL_FOR_FEATURES = 2, 1.2  # These are the detail's exaggerations.
+_FEW_TO_MANY = 50, 350  # It rises from 1 over these sizes, as tiny classes need their detail.
+_MOST_DRAWN = 3  # More dimensions are features for a classifier, which needs no gaps.
 
 
 def _small_start(scores: Array, n_components: int, seed: int) -> Array:
@@ -61,13 +57,13 @@ class Stages:
             return self._add_detail(
                 _small_start(start, self.n_components, self.descent.seed), SLACK
             )
-        return self._add_detail(self._arrange(self.graph, self._levels, start, self._guide), LOOSE)
+        return self._add_detail(self._broad(start, self._guide), LOOSE)
 
     def lay_out_from(self, start: Array) -> Array:
         """If `start` is a map already, the new one keeps its shape, place and size."""
         centred = (start - start.mean(axis=0)) / (size := np.ptp(start) or 1)
         if not measures.is_a_map(self.graph, centred):
-            return self._add_detail(self._arrange(self.graph, self._levels, centred, None), LOOSE)
+            return self._add_detail(self._broad(centred, None), LOOSE)
         layout = self._add_detail(centred, LOOSE if self._sheet is None else FIRM)
         return layout * (size * np.vdot(layout, centred) / np.vdot(layout, layout)) + start.mean(
             axis=0
@@ -99,25 +95,25 @@ class Stages:
             graph = with_small_groups_tied(self._levels[-1].graph, sizes)
         return self._sheet is None and len(scores) >= 50 and measures.is_a_cloud(graph, scores)
 
-    def _by_size(self, pair: tuple[float, float]) -> float:
-        return float(np.interp(self.graph.shape[0], _FEW_AND_MANY, pair))
-
-    def _strength(self, graph: sparse.csr_array, layout: Array, factor: float) -> float:
-        """The exaggeration, where that of the detail has a `factor` of one."""
+    @cached_property
+    def _strength(self) -> float:
+        """The exaggeration of the detail."""
         if self.exaggeration:
-            return factor * self.exaggeration
+            return self.exaggeration
         if self._sheet is not None or self._is_a_cloud:
-            return factor
+            return 1
         most = _USUAL if self.n_components <= _MOST_DRAWN else _USUAL_FOR_FEATURES
-        usual = np.interp(self.graph.shape[0], _FEW_TO_MANY, (1, most))
-        # A layout shrinks to a point once the attraction outweighs its roughness.
-        safe = min(factor, BROAD_FACTOR) * _COLLAPSE / max(measures.roughness(graph, layout), 1e-9)
-        return float(min(factor * usual, max(1, safe)))
+        return float(np.interp(self.graph.shape[0], _FEW_TO_MANY, (1, most)))
+
+    def _broad(self, start: Array, guide: Array | None) -> Array:
+        layout = self._arrange(self.graph, self._levels, start, guide)
+        return islands.drawn_together(layout) if self.n_components <= _MOST_DRAWN else layout
 
     def _arrange(
         self, graph: sparse.csr_array, coarser: list[Level], start: Array, guide: Array | None
     ) -> Array:
         """The broad arrangement, from `start`. Its long distances follow those in `guide`."""
+        strength, steps = BROAD_FACTOR * self._strength, BROAD_STEPS
         if coarser:
             level = coarser[0]
             means = level.means(start), None if guide is None else level.means(guide)
@@ -125,31 +121,22 @@ class Stages:
             layout = measures.smoothed(graph, coarse[level.groups], 3)
             # More points need more room.
             layout *= (len(layout) / len(coarse)) ** (0.5 / self.n_components)
-            factor = BROAD_FACTOR * max(1, len(layout) / 4000) ** _GROWTH
-            strength, steps = self._strength(graph, layout, factor), REFINING_STEPS
+            strength, steps = strength * max(1, len(layout) / 4000) ** _GROWTH, REFINING_STEPS
         else:
             layout = _small_start(start, self.n_components, self.descent.seed)
-            early = round(self._by_size(EARLY_STEPS))
-            layout = self.descent.run(graph, layout, np.full(early, EARLY_EXAGGERATION))
-            strength, steps = self._strength(graph, layout, BROAD_FACTOR), BROAD_STEPS
-            easing = np.geomspace(max(strength, EARLY_EXAGGERATION), strength, early)
+            layout = self.descent.run(graph, layout, np.full(EARLY_STEPS, EARLY_EXAGGERATION))
+            easing = np.geomspace(max(strength, EARLY_EXAGGERATION), strength, EARLY_STEPS)
             layout = self.descent.run(graph, layout, easing)
         # Any earlier, the springs would hold apart the pieces of a cluster.
-        springs = (
-            None if guide is None else LongSprings(guide, self._by_size(SPRINGS), self.descent.seed)
-        )
+        springs = None if guide is None else LongSprings(guide, SPRINGS, self.descent.seed)
         return self.descent.run(graph, layout, np.full(steps, strength), springs, settle=True)
 
     def _add_detail(self, broad: Array, stiffness: float) -> Array:
         """Magnify a layout, and sort its samples while anchors of this `stiffness` hold them."""
         noise = np.random.default_rng(self.descent.seed).normal(0, 1e-5 * broad.std(), broad.shape)
         layout = broad - broad.mean(axis=0) + noise  # points that coincide would never part
-        layout *= min(
-            (CLOUD_SPACING if self._is_a_cloud else SPACING) / measures.spacing(layout),
-            _LONGEST_LINKS / measures.link_length(self.graph, layout),
-            _MOST_SPREAD * np.sqrt(len(layout)) / layout.std() if self._sheet is None else np.inf,
-        )
-        strengths = np.full(DETAIL_STEPS, self._strength(self.graph, layout, 1))
+        layout *= (CLOUD_SPACING if self._is_a_cloud else SPACING) / measures.spacing(layout)
+        strengths = np.full(DETAIL_STEPS, self._strength)
         return self.descent.run(
             self.graph, layout, strengths, Anchors(layout, stiffness), settle=True
         )

@@ -1,20 +1,63 @@
 """Approximate neighbours for large data: a query scans only its nearest k-means cells."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import leaves_list, ward
 
-from ldfa._compute.kernels import kernel
-from ldfa._compute.simd import LANES, lanes_within, load, lowest_bit, multiply_add, splat, store
+from ldfa._compute.kernels import inner_kernel, kernel
+from ldfa._compute.simd import (
+    LANES,
+    aligned,
+    lanes_within,
+    load,
+    lowest_bit,
+    multiply_add,
+    splat,
+    store,
+)
 from ldfa._compute.threads import for_each_chunk
 from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._types import Array
 
 PROBED_CELLS = 16
+_OWN_PROBED_CELLS = 12  # Fewer serve a fit, where a link needs only one end to find it.
 _K_MEANS_ROUNDS = 5
 _QUERIES_A_TASK = 1024
 _STRIP = 2 * LANES  # points that are measured at once. Cells are padded to whole strips
-_CENTRES_A_CELL = 128  # so many stay in the fastest cache
+_NO_POINT = 0x7F800000_FFFFFFFF  # This key is an infinite distance with the rank -1.
+_CENTRES_A_CELL = 128  # So many stay in the fastest cache.
+_MOST_SCANNED_CENTRES = 1000
+
+
+@inner_kernel
+def _enter(keys: Array, row: int, key: int) -> None:
+    """Put a key into a sorted row. With no branch, the compiler can shift whole vectors."""
+    before = 0
+    for place in range(keys.shape[1]):
+        own = keys[row, place]
+        keys[row, place], before = min(own, max(before, key)), own
+
+
+@inner_kernel
+def _plus_square(sums: Any, gaps: Any) -> Any:
+    return multiply_add(gaps, gaps, sums)
+
+
+@inner_kernel
+def _measure(queries: Array, rows: Array, strips: Array, strip: int, squared: Array) -> None:
+    """From three queries to the points of a strip, which is then read only once."""
+    a, b, c = np.uint64(rows[0]), np.uint64(rows[1]), np.uint64(rows[2])
+    a1 = a2 = b1 = b2 = c1 = c2 = splat(0)
+    for f in range(queries.shape[1]):
+        left, right = load(strips, strip, f * _STRIP), load(strips, strip, f * _STRIP + LANES)
+        a1, a2 = _plus_square(a1, left - queries[a, f]), _plus_square(a2, right - queries[a, f])
+        b1, b2 = _plus_square(b1, left - queries[b, f]), _plus_square(b2, right - queries[b, f])
+        c1, c2 = _plus_square(c1, left - queries[c, f]), _plus_square(c2, right - queries[c, f])
+    for place, (left, right) in enumerate(((a1, a2), (b1, b2), (c1, c2))):
+        store(squared, place, 0, left)
+        store(squared, place, LANES, right)
 
 
 @kernel
@@ -22,49 +65,29 @@ def _scan(
     queries: Array,
     visits: tuple[Array, Array],
     lists: tuple[Array, Array, Array],
-    ranks: Array,
-    found: Neighbours,
+    count: int,
+    keys: Array,
 ) -> None:
-    """For each visit of a query to a cell, enter the cell's points among the query's nearest."""
-    (starts, members, strips), (indices, distances) = lists, found
-    width, last = queries.shape[1], indices.shape[1] - 1
-    squared = np.empty((1, _STRIP), np.float32)
-    for visit, row in enumerate(visits[0]):
-        for strip in range(starts[visits[1][visit]], starts[visits[1][visit] + 1]):
-            left = right = odd_left = odd_right = splat(0)
-            for f in range(0, width, 2):  # four sums, so that none waits for the one before
-                a = load(strips, strip, f * _STRIP) - queries[row, f]
-                b = load(strips, strip, f * _STRIP + LANES) - queries[row, f]
-                c = load(strips, strip, f * _STRIP + _STRIP) - queries[row, f + 1]
-                d = load(strips, strip, f * _STRIP + _STRIP + LANES) - queries[row, f + 1]
-                left, right = multiply_add(a, a, left), multiply_add(b, b, right)
-                odd_left, odd_right = multiply_add(c, c, odd_left), multiply_add(d, d, odd_right)
-            left, right = left + odd_left, right + odd_right
-            near = lanes_within(left, distances[row, last])
-            near |= lanes_within(right, distances[row, last]) << LANES
-            if near:
-                store(squared, 0, 0, left)
-                store(squared, 0, LANES, right)
-            while near:
-                lane, near = lowest_bit(near), near & (near - 1)
-                index, distance, place = members[strip, lane], squared[0, lane], last + 1
-                while place > 0 and (
-                    distances[row, place - 1] > distance
-                    or (
-                        distances[row, place - 1] == distance
-                        and ranks[indices[row, place - 1]] > ranks[index]
-                    )
-                ):
-                    place -= 1
-                    if place < last:
-                        indices[row, place + 1] = indices[row, place]
-                        distances[row, place + 1] = distances[row, place]
-                if place <= last:
-                    indices[row, place], distances[row, place] = index, distance
+    """For each visit of a query to a cell, enter the cell's points among the query's nearest.
 
-
-def _in_pairs(rows: Array) -> Array:
-    return np.pad(rows.astype(np.float32, copy=False), ((0, 0), (0, rows.shape[1] % 2)))
+    A point's key is its distance's bits and then its rank, so that keys sort as neighbours do.
+    """
+    (visitors, cells), (starts, ranks, strips) = visits, lists
+    squared, rows = np.empty((3, _STRIP), np.float32), np.zeros(3, np.int64)
+    bits, halves, visit = squared.view(np.int32), keys.view(np.float32), 0
+    while visit < len(cells):
+        cell, together = cells[visit], 0
+        while together < 3 and visit < len(cells) and cells[visit] == cell:
+            rows[together], together, visit = visitors[visit], together + 1, visit + 1
+        for strip in range(starts[cell], starts[cell + 1]):
+            _measure(queries, rows, strips, strip, squared)
+            for own in range(together):
+                worst = halves[rows[own], 2 * count - 1]
+                near = lanes_within(load(squared, own, 0), worst)
+                near |= lanes_within(load(squared, own, LANES), worst) << LANES
+                while near:
+                    lane, near = lowest_bit(near), near & (near - 1)
+                    _enter(keys, rows[own], int(bits[own, lane]) << 32 | ranks[strip, lane])
 
 
 class _Cells:
@@ -76,23 +99,24 @@ class _Cells:
         shifts = _STRIP * starts[:-1] - np.cumsum(sizes) + sizes
         members = np.full(_STRIP * starts[-1], -1)
         members[np.arange(len(order)) + np.repeat(shifts, sizes)] = order
-        filed = _in_pairs(points)[members]
+        filed = points[members].astype(np.float32, copy=False)
         filed[members < 0] = np.nan  # which is never among the nearest
         strips = filed.reshape(starts[-1], _STRIP, -1).transpose(0, 2, 1).reshape(starts[-1], -1)
-        self._lists = starts, members.reshape(-1, _STRIP), np.ascontiguousarray(strips)
-        self._ranks = tie_ranks
+        self._lists = starts, tie_ranks[members].reshape(-1, _STRIP), aligned(strips)
+        self._of_rank = np.r_[np.argsort(tie_ranks), -1]
 
     def scan(self, queries: Array, probed: Array, count: int) -> Neighbours:
         """Each query's nearest in its `probed` cells. Where those hold too few, the index is -1."""
-        cells, shape = probed.ravel(), (len(queries), count)
+        cells = probed.ravel()
         # Its first cell gives a query a tight bound. Then a cell at a time stays in cache.
         later = np.arange(len(cells)) % probed.shape[1] > 0
         keys = cells + later * len(self._lists[0])
         order = np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")
-        found = Neighbours(np.full(shape, -1), np.full(shape, np.inf, np.float32))
         visits = order // probed.shape[1], cells[order]
-        _scan(_in_pairs(queries), visits, self._lists, self._ranks, found)
-        return found
+        best = np.full((len(queries), count if count == 1 else count + -count % 4), _NO_POINT)
+        _scan(np.ascontiguousarray(queries, np.float32), visits, self._lists, count, best)
+        ranks, distances = best.view(np.int32)[:, ::2], best.view(np.float32)[:, 1::2]
+        return Neighbours(self._of_rank[ranks], distances).first(count)
 
 
 def _nearest_centres(queries: Array, centres: Array, count: int, n_jobs: int | None) -> Array:
@@ -113,6 +137,19 @@ def _nearest_centres(queries: Array, centres: Array, count: int, n_jobs: int | N
     return found
 
 
+def _probable_centres(queries: Array, centres: Array, count: int, n_jobs: int | None) -> Array:
+    """As `_nearest_centres`, but very many centres are filed in cells of their own."""
+    if len(centres) <= _MOST_SCANNED_CENTRES:
+        return _nearest_centres(queries, centres, count, n_jobs)
+    above, cells = make_cells(centres, 0, n_jobs)
+    lists = InvertedLists(centres, above, cells[:, 0], np.arange(len(centres)))
+    probed = _nearest_centres(queries, above, min(PROBED_CELLS, len(above)), n_jobs)
+    found = lists.search(queries, count, n_jobs, probed).indices
+    short = found[:, -1] < 0
+    found[short] = _nearest_centres(queries[short], centres, count, n_jobs)
+    return found
+
+
 def make_cells(points: Array, seed: int, n_jobs: int | None) -> tuple[Array, Array]:
     """The cells' centres, numbered so that close cells are adjacent, and each point's nearest."""
     # Beyond 70,000 points, smaller cells leave each query fewer points to scan.
@@ -123,14 +160,14 @@ def make_cells(points: Array, seed: int, n_jobs: int | None) -> tuple[Array, Arr
     centres, rows = trained[:n_cells].copy(), np.arange(len(trained) + 1)
     # scikit-learn's k-means varies with the number of threads.
     for _ in range(_K_MEANS_ROUNDS):
-        cells = _nearest_centres(trained, centres, 1, n_jobs)[:, 0]
+        cells = _probable_centres(trained, centres, 1, n_jobs)[:, 0]
         members = sparse.csr_array((np.ones(len(cells)), cells, rows), (len(cells), n_cells))
         sizes = np.bincount(cells, minlength=n_cells)[:, None]
         centres = np.where(sizes > 0, members.T @ trained / sizes.clip(1), centres).astype(
             points.dtype
         )
     centres = centres[leaves_list(ward(centres))]
-    return centres, _nearest_centres(points, centres, min(PROBED_CELLS, n_cells), n_jobs)
+    return centres, _probable_centres(points, centres, min(_OWN_PROBED_CELLS, n_cells), n_jobs)
 
 
 class InvertedLists:

@@ -14,21 +14,34 @@ _LARGE_RIDGE = 0.2  # from which the descent converges several times as fast
 
 
 @reordering_kernel
+def _fill_gram(rows: Array, gram: Array) -> None:
+    """gram = rows @ rows.T, two rows by two at a time, so that each load serves two sums."""
+    for a in range(0, len(rows), 2):
+        b = min(a + 1, len(rows) - 1)
+        for c in range(0, a + 1, 2):
+            d, ac, ad, bc, bd = min(c + 1, len(rows) - 1), 0.0, 0.0, 0.0, 0.0
+            one, two, three, four = rows[a], rows[b], rows[c], rows[d]
+            for j in range(rows.shape[1]):
+                ac, ad = ac + one[j] * three[j], ad + one[j] * four[j]
+                bc, bd = bc + two[j] * three[j], bd + two[j] * four[j]
+            gram[a, c], gram[a, d], gram[b, c], gram[b, d] = ac, ad, bc, bd
+            gram[c, a], gram[d, a], gram[c, b], gram[d, b] = ac, ad, bc, bd
+
+
+@reordering_kernel
 def _solve(
     queries: Array, points: Array, indices: Array, ridge: float, sweeps: int, weights: Array
 ) -> None:
     """Coordinate descent on w'(G + rI)w / 2 - sum(w) for w >= 0, then scale w to sum to one."""
     k, n_features = indices.shape[1], points.shape[1]
-    offsets, gram, slack = np.empty((k, n_features)), np.empty((k, k)), np.empty(k)
+    offsets = np.zeros((k, n_features + -n_features % 8))  # Its rows are whole vectors.
+    gram, slack = np.empty((k, k)), np.empty(k)
     for row in range(len(queries)):
         for a in range(k):
+            neighbour = points[indices[row, a]]
             for j in range(n_features):
-                offsets[a, j] = points[indices[row, a], j] - queries[row, j]
-            for b in range(a + 1):
-                total = 0.0
-                for j in range(n_features):
-                    total += offsets[a, j] * offsets[b, j]
-                gram[a, b] = gram[b, a] = total
+                offsets[a, j] = neighbour[j] - queries[row, j]
+        _fill_gram(offsets, gram)
         shift, w = ridge * np.trace(gram) / k + 1e-200, weights[row]
         for a in range(k):
             gram[a, a] += shift

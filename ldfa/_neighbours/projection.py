@@ -5,10 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import eigh
 from sklearn.decomposition import PCA
 
+from ldfa._compute.kernels import reordering_kernel
 from ldfa._compute.memory import check_memory
-from ldfa._compute.rowwise import dot_rows
+from ldfa._compute.rowwise import dot_aligned_rows
+from ldfa._compute.simd import aligned
 from ldfa._compute.threads import for_each_chunk
 from ldfa._input.data import densified
 from ldfa._types import Array
@@ -18,7 +21,21 @@ NOISE_REMOVED = 0.95  # not all of it, or a flat spectrum would leave nothing
 _ROUNDING = 1e-5  # of a squared length, in single precision
 _FAR = 1e9  # new rows are held within this many times the training data's range
 _MOST_FITTED_ROWS = 10_000
+_MOST_COVARIED = 1000  # Up to so many columns, their covariance is the quickest way to the axes.
 _MOST_DENSIFIED_ENTRIES = 2**25
+
+
+@reordering_kernel
+def _scale(values: Array, centre: Array, scale: float, mean: Array, out: Array) -> Array:
+    """Write the scaled rows to `out`, and return their squared distances from `mean`."""
+    totals = np.empty(len(values))
+    for i in range(len(values)):
+        total = 0.0
+        for j in range(len(centre)):
+            out[i, j] = cell = np.float32(min(max((values[i, j] - centre[j]) / scale, -_FAR), _FAR))
+            total += (cell - mean[j]) * (cell - mean[j])
+        totals[i] = total
+    return totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +57,9 @@ class Projection:
         return cls(np.median(thinned, axis=0).astype(np.float64), float(ranges.max()) or 1.0)
 
     @classmethod
-    def to_principal_axes(cls, values: Any, n_components: int, seed: int) -> Self:
+    def to_principal_axes(
+        cls, values: Any, n_components: int, seed: int, n_jobs: int | None = None
+    ) -> Self:
         """Also takes wide data onto its leading axes, with the noise in each turned down."""
         count, (n_rows, n_features) = max(LEAST_AXES, n_components), values.shape
         large = n_rows * n_features > _MOST_DENSIFIED_ENTRIES and min(values.shape) > count + 1
@@ -48,7 +67,7 @@ class Projection:
             what = f"The principal axes of {n_features:,} columns"
             check_memory(32 * count * n_features, what, "Drop the columns that are empty or rare.")
             scale = float(abs(values).max()) or 1.0
-            axes, mean = _denoising_axes(values / scale, count, seed)
+            axes, mean = _denoising_axes(values / scale, count, seed, n_jobs)
             return cls(np.zeros(n_features), scale, axes, "float32", keeps_sparse=True, mean=mean)
         values = densified(values)
         scaling = replace(cls.to_unit_range(values), dtype="float32")
@@ -56,7 +75,7 @@ class Projection:
             return scaling
         rows = np.sort(np.random.default_rng(seed).permutation(n_rows)[:_MOST_FITTED_ROWS])
         with np.errstate(invalid="ignore"):  # constant data is refused later, with a reason
-            axes, mean = _denoising_axes(scaling._scaled(values[rows]), count, seed)
+            axes, mean = _denoising_axes(scaling.apply(values[rows], n_jobs), count, seed, n_jobs)
         return replace(scaling, axes=axes, mean=mean)
 
     def apply(self, values: Any, n_jobs: int | None = None) -> Array:
@@ -82,15 +101,18 @@ class Projection:
         width = len(self.centre if self.axes is None else self.axes)
         out, total = np.empty((values.shape[0], width), self.dtype), np.empty(values.shape[0])
 
-        def project(part: slice) -> None:
-            rows = np.ascontiguousarray(self._scaled(values[part]))
-            if self.axes is None:
-                out[part] = rows
-            else:
-                dot_rows(rows, np.ascontiguousarray(self.axes), out[part])
-                total[part] = np.einsum("ij,ij->i", offsets := rows - mean, offsets)
+        axes = None if self.axes is None else aligned(self.axes)
 
-        for_each_chunk(project, len(out), 2**16 // len(self.centre), n_jobs)
+        def project(part: slice) -> None:
+            if axes is None:
+                out[part] = self._scaled(values[part])
+                return
+            given = np.ascontiguousarray(densified(values[part]))
+            rows = aligned(np.zeros(given.shape, np.float32))
+            total[part] = _scale(given, self.centre, self.scale, mean, rows)
+            dot_aligned_rows(rows, axes, out[part])
+
+        for_each_chunk(project, len(out), 2**17 // len(self.centre), n_jobs)
         return out, total
 
     @property
@@ -123,13 +145,30 @@ class Projection:
         return scaled.clip(-_FAR, _FAR, out=scaled).astype(self.dtype, copy=False)
 
 
-def _denoising_axes(values: Any, count: int, seed: int) -> tuple[Array, Array]:
+def _scatter(values: Array, mean: Array, n_jobs: int | None) -> Array:
+    """The sum of the centred rows' outer products, the same on any number of threads."""
+    parts = {}
+
+    def multiply(part: slice) -> None:
+        parts[part.start] = (centred := values[part] - mean).T @ centred
+
+    for_each_chunk(multiply, len(values), _MOST_FITTED_ROWS // 4, n_jobs)
+    return np.sum([parts[start] for start in sorted(parts)], axis=0)
+
+
+def _denoising_axes(values: Any, count: int, seed: int, n_jobs: int | None) -> tuple[Array, Array]:
     """Principal axes, shortened by the noise that the first left out measures, and the mean."""
     if min(values.shape) <= count + 1:
         mean = values.mean(axis=0)
         return np.linalg.svd(values - mean, full_matrices=False)[2], mean.astype(np.float64)
-    pca = PCA(count + 1, random_state=seed).fit(values)
-    variances = np.maximum(pca.explained_variance_, 1e-30)
+    if sparse.issparse(values) or not values.shape[1] <= min(_MOST_COVARIED, len(values) // 3):
+        pca = PCA(count + 1, random_state=seed).fit(values)
+        variances, axes, mean = pca.explained_variance_, pca.components_, pca.mean_
+    else:
+        mean, last = values.mean(axis=0), values.shape[1] - 1
+        scatter = _scatter(values, mean, n_jobs)
+        variances, vectors = eigh(scatter, subset_by_index=(last - count, last))
+        variances, axes = variances[::-1], vectors.T[::-1]
+    variances = np.maximum(variances, 1e-30)
     gains = np.sqrt(1 - NOISE_REMOVED * variances[-1] / variances[:-1])
-    axes = np.ascontiguousarray(pca.components_[:-1] * gains[:, None], np.float32)
-    return axes, pca.mean_.astype(np.float64)
+    return np.ascontiguousarray(axes[:-1] * gains[:, None], np.float32), mean.astype(np.float64)

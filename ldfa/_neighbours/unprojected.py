@@ -46,36 +46,45 @@ def nearest_of_all(values: Any, count: int, n_jobs: int | None) -> Neighbours:
 
 
 @reordering_kernel
-def _measure(values: Array, factor: Array, rows: Array, candidates: Array, out: Array) -> None:
-    for i in rows:
-        own = values[i] * factor[0]
-        for place, j in enumerate(candidates[i]):
-            other, total = values[j], own[0] - own[0]
+def _measure(values: Array, factor: Array, rows: Array, candidates: Array) -> Array:
+    squared = np.empty(candidates.shape)
+    for i in range(len(rows)):
+        own, last = values[rows[i]] * factor[0], candidates.shape[1] - 1
+        # Four rows come from memory at once, in little more time than one.
+        for a in range(0, last + 1, 4):
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            first, second = values[candidates[i, a]], values[candidates[i, b]]
+            third, fourth = values[candidates[i, c]], values[candidates[i, d]]
+            to_a = to_b = to_c = to_d = own[0] - own[0]
             for k in range(len(own)):
-                gap = own[k] - other[k] * factor[0]
-                total += gap * gap
-            out[i, place] = total
+                gap_a, gap_b = own[k] - first[k] * factor[0], own[k] - second[k] * factor[0]
+                gap_c, gap_d = own[k] - third[k] * factor[0], own[k] - fourth[k] * factor[0]
+                to_a, to_b = to_a + gap_a * gap_a, to_b + gap_b * gap_b
+                to_c, to_d = to_c + gap_c * gap_c, to_d + gap_d * gap_d
+            squared[i, a], squared[i, b], squared[i, c], squared[i, d] = to_a, to_b, to_c, to_d
+    return squared
 
 
 def nearest_among(
     values: Any, scale: float, candidates: Array, order: Array, count: int, n_jobs: int | None
 ) -> Neighbours:
     """The nearest of each row's `candidates`. In `order`, successive rows share many of them."""
-    squared = np.empty(candidates.shape)
     if sparse.issparse(values):
         rows = sparse.csr_array(values, dtype=np.float64) / scale
-        for place, others in enumerate(candidates.T):
-            squared[:, place] = row_norms(rows[others] - rows, squared=True)
-    else:
-        rows, candidates = np.ascontiguousarray(values), np.ascontiguousarray(candidates)
-        # A power of two rounds nothing, so a large offset keeps its digits.
-        factor = np.array([2.0 ** -np.ceil(np.log2(scale))], rows.dtype)
+        squared = [row_norms(rows[others] - rows, squared=True) for others in candidates.T]
+        return _best(candidates, np.column_stack(squared), count)
+    rows, shape = np.ascontiguousarray(values), (len(values), count)
+    # A power of two rounds nothing, so a large offset keeps its digits.
+    factor = np.array([2.0 ** -np.ceil(np.log2(scale))], rows.dtype)
+    found = Neighbours(np.empty(shape, int), np.empty(shape))
 
-        def measure(part: slice) -> None:
-            _measure(rows, factor, order[part], candidates, squared)
+    def measure(part: slice) -> None:
+        own = order[part]
+        squared = _measure(rows, factor, own, others := candidates[own])
+        found.indices[own], found.squared_distances[own] = _best(others, squared, count)
 
-        for_each_chunk(measure, len(rows), 1024, n_jobs)
-    return _best(candidates, squared, count)
+    for_each_chunk(measure, len(rows), 1024, n_jobs)
+    return found
 
 
 def neighbours_twice(

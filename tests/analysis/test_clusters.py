@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_digits, load_wine
 from sklearn.metrics import adjusted_mutual_info_score
 
 import ldfa
@@ -113,11 +113,13 @@ def test_the_steps_of_a_count_make_no_cluster():
     assert adjusted_mutual_info_score(kinds, found) > 0.95
 
 
-def test_a_large_graph_is_cut_as_a_small_one_is(digits, monkeypatch):
-    usual = ldfa.embed(digits[0], clusters=True).table["cluster"]
+def test_cutting_a_graph_as_a_large_one_finds_the_classes_as_well(monkeypatch):
+    values, labels = load_digits(return_X_y=True)
+    usual = ldfa.embed(values, clusters=True).table["cluster"]
     monkeypatch.setattr("ldfa._analysis.partition.EXACT_SEARCH_LIMIT", 400)
-    gathered = ldfa.embed(digits[0], clusters=True).table["cluster"]
-    assert adjusted_mutual_info_score(usual, gathered) > 0.9
+    gathered = ldfa.embed(values, clusters=True).table["cluster"]
+    matches = [adjusted_mutual_info_score(labels, own) for own in (usual, gathered)]
+    assert matches[1] > matches[0] - 0.05 > 0.7
 
 
 def test_one_seed_gives_one_partition(digits):

@@ -14,6 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 import ldfa
 from ldfa import FastLDFA, assess
 from ldfa._layout import coarsening
+from ldfa._layout.islands import drawn_together
 from ldfa._suite.scoring.scores import recovery
 
 
@@ -84,6 +85,37 @@ def test_a_small_tight_cluster_far_from_the_rest_stays_apart():
     rng = np.random.default_rng(0)
     layout = mapped(np.r_[rng.normal(size=(600, 8)), 20 + 0.01 * rng.normal(size=(30, 8))])
     assert cdist(layout[600:], layout[:600]).min() > np.ptp(layout[600:], axis=0).max()
+
+
+def test_a_far_group_leaves_the_others_room():
+    values = load_digits().data[:900]
+    alone, beside = mapped(values), mapped(np.r_[values, values[:30] + 300])
+    assert np.ptp(beside[:900], axis=0).max() > 0.5 * np.ptp(beside, axis=0).max()
+    assert trustworthiness(values, beside[:900]) > trustworthiness(values, alone) - 0.005
+    assert largest_piece(beside[900:]) == 1
+    assert cdist(beside[900:], beside[:900]).min() > 3 * np.ptp(beside[900:], axis=0).max()
+
+
+def test_islands_are_drawn_together_whole_and_in_their_order():
+    rng = np.random.default_rng(0)
+    groups = rng.uniform(-0.5, 0.5, (4, 200, 2)) + np.c_[[0, 1.2, 30, 900], [0] * 4][:, None]
+    drawn = drawn_together(groups.reshape(-1, 2)).reshape(groups.shape)
+    moves = drawn - groups
+    np.testing.assert_allclose(np.ptp(moves, axis=1), 0, atol=1e-9)
+    np.testing.assert_allclose(moves[0], moves[1], atol=1e-9)
+    gaps = drawn[2:, :, 0].min(axis=1) - drawn[1:3, :, 0].max(axis=1)
+    assert 2 < gaps.min() <= gaps.max() < 3.5
+
+
+def test_a_few_hundred_rows_have_clear_gaps():
+    values, labels = (part[:350] for part in load_digits(return_X_y=True))
+
+    def emptiness(layout):
+        apart = cdist(layout, layout)
+        same = labels[:, None] == labels
+        return np.median(np.where(same, np.inf, apart).min(axis=1)) / np.median(apart[same])
+
+    assert emptiness(mapped(values)) > 1.3 * emptiness(mapped(values, exaggeration=1.2))
 
 
 def test_a_refit_from_a_saved_map_stays_close_to_it(tmp_path):

@@ -24,7 +24,9 @@ def test_a_sample_leads_its_neighbourhood_among_its_copies():
     assert list(own_neighbours(np.zeros((9, 2)), 3).indices[:, 0]) == list(range(9))
 
 
-def test_approximate_neighbours_find_nearly_all(monkeypatch):
+@pytest.mark.parametrize("centres", [1000, 40], ids=["one level of cells", "two"])
+def test_approximate_neighbours_find_nearly_all(monkeypatch, centres):
+    monkeypatch.setattr("ldfa._neighbours.approximate._MOST_SCANNED_CENTRES", centres)
     monkeypatch.setattr(index, "EXACT_SEARCH_LIMIT", 100)
     exact = NeighbourIndex.build(load_digits().data.astype(np.float32))
     approximate = exact.approximate_if_large(0, None)

@@ -38,7 +38,7 @@ def test_the_spectral_layout_is_the_laplacian_eigenmap_of_the_attraction():
     graph = RankWeights()._attraction(POINTS, FOUND, NEAREST)
     degrees = np.diag(graph.sum(axis=1))
     expected = linalg.eigh(degrees - graph.toarray(), degrees)[1][:, 1:3]
-    found = SpectralLayout()._lay_out(Graph(graph, FOUND, POINTS, None, None, None, 0), None)
+    found = SpectralLayout()._lay_out(Graph(graph, FOUND, POINTS, *[None] * 5), None)
     np.testing.assert_allclose(np.abs(found), np.abs(expected), atol=1e-8)
 
 

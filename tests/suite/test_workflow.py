@@ -176,7 +176,7 @@ def test_a_users_own_table_and_method_join_a_figure_and_an_edit_is_noticed(
         "methods": {"Isomap": {"estimator": "sklearn.manifold.Isomap", "add_to": ["fig13"]}},
     }
     (project / "tiny.yaml").write_text(yaml.safe_dump(TINY | additions))
-    assert "Warning: mine.csv: Left out column 'id'" in snakemake(project, TABLE)
+    assert re.search("Warning: mine.csv: Left out 1 column: .*'id'", snakemake(project, TABLE))
     scores = pd.read_csv(project / TABLE).set_index(["source", "method"])["value"]["mine.csv"]
     assert list(scores.index) == ["PCA", "LLE", "Isomap"]
     assert scores.min() > 0.5

@@ -111,7 +111,7 @@ def test_a_search_hands_its_winner_to_a_claim_of_ones_own(clone, snakemake):
     found = scores(clone).set_index("method")
     assert set(found["tuned"]["Shrunk PCA"]) == {"power=0"}
     assert list(found["value"]["Shrunk PCA"]) == list(found["value"]["PCA"])
-    assert scores(clone, "claims")[["claim", "conclusion"]].to_numpy().tolist() == [
+    assert scores(clone, "claims")[["claim", "on_stand_ins"]].to_numpy().tolist() == [
         ["M1", "unclear"]
     ]
 
