@@ -1,4 +1,8 @@
-"""A mixture of probabilistic PCA models (Tipping and Bishop 1999), fitted by EM."""
+"""A mixture of probabilistic PCA models (Tipping and Bishop 1999), fitted by EM.
+
+The models share one noise variance. A model that fits its few samples exactly would otherwise have
+none, and every new row would go to the noisiest model instead of the nearest.
+"""
 
 from typing import NamedTuple
 
@@ -8,8 +12,8 @@ from sklearn.cluster import KMeans
 
 from ldfa._types import Array
 
-_NOISE_FLOOR = 1e-4  # of the data's variance: a model with few samples would shrink to nothing
-_TOLERANCE = 1e-3  # gain in log-likelihood a sample, below which EM stops
+_NOISE_FLOOR = 1e-4  # The noise is at least this share of the data's variance.
+_TOLERANCE = 1e-3  # EM stops once a sample's log-likelihood gains less.
 
 
 class Posterior(NamedTuple):
@@ -23,20 +27,21 @@ class Mixture(NamedTuple):
     shares: Array  # (models,)
     means: Array  # (models, features)
     loadings: Array  # (models, features, dimensions)
-    noises: Array  # (models,)
+    noise: float
 
     def posterior(self, points: Array) -> Posterior:
-        n_features, n_latents = self.loadings.shape[1:]
-        inner = self.loadings.mT @ self.loadings + self.noises[:, None, None] * np.eye(n_latents)
+        n_latents = self.loadings.shape[2]
+        inner = self.loadings.mT @ self.loadings + self.noise * np.eye(n_latents)
         inverse = np.linalg.inv(inner)
         projected = points @ self.loadings - self.means[:, None] @ self.loadings
         latents = projected @ inverse
         distances = _squared_distances(points, self.means)
         unexplained = distances - np.einsum("cnd,cnd->nc", projected, latents)
-        log_volume = (n_features - n_latents) * np.log(self.noises) + np.linalg.slogdet(inner)[1]
-        scores = np.log(self.shares) - (log_volume + unexplained / self.noises) / 2
+        off_latents = (points.shape[1] - n_latents) * np.log(self.noise)
+        log_volume = off_latents + np.linalg.slogdet(inner)[1]
+        scores = np.log(self.shares) - (log_volume + unexplained / self.noise) / 2
         evidence = logsumexp(scores, axis=1, keepdims=True)
-        covariances = self.noises[:, None, None] * inverse
+        covariances = self.noise * inverse
         responsibilities = np.exp(np.maximum(scores - evidence, -100))  # no subnormal numbers
         return Posterior(responsibilities, latents, covariances, evidence.mean())
 
@@ -57,7 +62,8 @@ def _start(points: Array, n_models: int, n_latents: int, floor: float, seed: int
         loadings = np.zeros((points.shape[1], n_latents))
         loadings[:, :kept] = axes[:kept].T * np.sqrt(np.maximum(variances[:kept] - noise, 0))
         models.append((len(cluster) / len(points), cluster.mean(axis=0), loadings, noise))
-    return Mixture(*map(np.array, zip(*models, strict=True)))
+    shares, means, all_loadings, noises = map(np.array, zip(*models, strict=True))
+    return Mixture(shares, means, all_loadings, shares @ noises)
 
 
 def _maximise(points: Array, posterior: Posterior, floor: float) -> Mixture:
@@ -75,7 +81,8 @@ def _maximise(points: Array, posterior: Posterior, floor: float) -> Mixture:
     variances = (weights * _squared_distances(points, centres)).sum(axis=0)
     noises = (variances - np.einsum("cfd,cdf->c", loadings, cross)) / points.shape[1]
     means = centres - np.einsum("cfd,cd->cf", loadings, latent_means)
-    return Mixture(counts / counts.sum(), means, loadings, np.maximum(noises, floor))
+    shares = counts / counts.sum()
+    return Mixture(shares, means, loadings, max(shares @ noises, floor))
 
 
 def fit_mixture(points: Array, n_models: int, n_latents: int, max_iter: int, seed: int) -> Mixture:

@@ -63,8 +63,8 @@ def test_one_mixture_component_is_probabilistic_pca():
     points = np.random.default_rng(0).normal(size=(400, 5)) * [5, 3, 1, 1, 1]
     mixture = fit_mixture(points, 1, 2, 50, seed=0)
     variances = np.linalg.eigvalsh(np.cov(points.T, bias=True))
-    assert mixture.noises[0] == pytest.approx(variances[:3].mean(), rel=1e-2)
-    found = linalg.svdvals(mixture.loadings[0])[::-1] ** 2 + mixture.noises[0]
+    assert mixture.noise == pytest.approx(variances[:3].mean(), rel=1e-2)
+    found = linalg.svdvals(mixture.loadings[0])[::-1] ** 2 + mixture.noise
     np.testing.assert_allclose(found, variances[3:], rtol=2e-2)
 
 

@@ -88,6 +88,13 @@ def test_the_toolboxs_ltsa_gives_an_axis_to_a_sample_that_nobody_picks_and_at_mo
     assert StatedLTSA(30, includes_sample=False).fit_transform(points).shape == (1001, 12)
 
 
+def test_stated_llc_places_new_rows_though_some_models_fit_their_samples_exactly(digits):
+    values, labels = digits
+    model = StatedLLC(20, random_state=0).fit(values[:400])
+    nearest = pairwise_distances_argmin(model.transform(values[400:]), model.embedding_)
+    assert np.mean(labels[nearest] == labels[400:]) > 0.8
+
+
 def test_stated_llc_keeps_its_twenty_models_where_ours_takes_fewer(digits):
     stated, ours = (kind(5, random_state=0).fit(digits[0][:100]) for kind in (StatedLLC, LLC))
     assert (len(stated._mixture.shares), len(ours._mixture.shares)) == (20, 8)
