@@ -18,6 +18,7 @@ _COLUMNS = {
     ("hog", "1-NN"): "HOG, 1-NN",
     ("hog", "LDA"): "HOG, LDA",
 }
+_SHOWN, _PLAINEST = 6, ["nearest", "orthonormal", ""]
 _READING = ["neighbourhoods", "constraint", "other change"]
 
 
@@ -58,7 +59,7 @@ def _summary(scores: pd.DataFrame) -> dict[str, str]:
 
 
 def _readings(method: str, development: Development) -> list[dict[str, Any]]:
-    """A row a reading, best first. The mean weighs the four settings equally."""
+    """The best few readings in order, and the plainest. The mean weighs the four settings equally."""
     scores = _scores(development, "readings_").query("method == @method")
     ranks = scores["at_local_rank"].map(lambda rank: f"rank {rank}" if rank else "")
     change = ranks.mask(scores["at_center_codes"] == "True", "centred")
@@ -70,7 +71,8 @@ def _readings(method: str, development: Development) -> list[dict[str, Any]]:
         for reading, own in readings
     ]
     rows.sort(key=lambda row: -round(row["mean"], 9))
-    return [row | {"mean": _percent(row["mean"])} for row in rows]
+    plainest = [row for row in rows[_SHOWN:] if [row[key] for key in _READING] == _PLAINEST]
+    return [row | {"mean": _percent(row["mean"])} for row in rows[:_SHOWN] + plainest]
 
 
 def _fresh(development: Development) -> list[dict[str, Any]]:
