@@ -17,9 +17,10 @@ from ldfa._types import Array
 _CANDIDATES, _DESCRIBING, _MOST_NAMING = 200, 10, 5
 _LEAST_EFFECT, _OF_THE_STRONGEST = 0.2, 0.4
 _TOLD_APART, _TELLING = 2, 0.5  # effects against another cluster: of a whole name, and of a trait
-_LEAST_SHARE = 0.1  # of a cluster's rows, for a word or a gene
-_ENRICHED = 2  # times its level outside, or a gene that is high everywhere would name a cluster
-_PAIRED = 0.7  # of a word's rows, from which the pair that it stands in names it better
+_LEAST_SHARE = 0.1  # A word or a gene must be in this share of a cluster's rows.
+_ENRICHED = 2  # A gene needs so many times its level outside, so one high everywhere names nothing.
+_PAIRED = 0.7  # A pair names a word better if it holds the word in this share of its rows.
+_TRACE = 0.1  # An amount must differ by this share of the largest difference.
 
 
 class Features(NamedTuple):
@@ -27,6 +28,7 @@ class Features(NamedTuple):
     names: Sequence[str]
     stems: Sequence[str]  # Two features that share one say the same thing.
     are_columns: bool = False  # A column may be low. A gene or a word marks only by being there.
+    are_amounts: bool = False  # They share one unit, and a trace of one hardly moves a distance.
 
 
 class Trait(NamedTuple):
@@ -64,7 +66,8 @@ def naming_features(samples: Samples, prepared: Any, rows: Array, metric: str) -
     names, categories = list(samples.feature_names), schema.categories.values()
     columns = [*range(len(names) - samples.n_indicators)]
     columns += [-1 - place for place, own in enumerate(categories) for _ in own]
-    return Features(as_matrix(prepared)[rows], names, list(map(str, columns)), are_columns=True)
+    stems = list(map(str, columns))
+    return Features(as_matrix(prepared)[rows], names, stems, True, metric == "braycurtis")
 
 
 def _most_telling(strengths: Array, against: Array, stems: list[set[str]]) -> list[int]:
@@ -104,6 +107,9 @@ class TraitFinder:
             weights = np.where(effects > 0, 1, np.where(self._is_category, -0.5, -1))
         else:
             weights = (effects > 0) * (contrasts.inside[cluster] >= _ENRICHED * outside)
+        if features.are_amounts:
+            differences = abs(contrasts.inside[cluster] - outside)
+            weights = weights * (differences >= _TRACE * differences.max())
         places = np.argsort(-effects * weights, kind="stable")[:_CANDIDATES]
         cells = densified(features.values[self._clusters == cluster][:, places])
         fits = (

@@ -88,3 +88,4 @@ def test_vaginal_communities_lie_apart_and_are_named_by_their_taxa(data_dir):
     assert made.clusters["label_share"] @ made.clusters["size"] > 0.85 * len(made.table)
     for species in "iners", "crispatus":
         assert made.clusters["cluster_name"].str.contains(f"high Lactobacillus {species}").any()
+    assert not made.clusters["cluster_name"].str.contains("Nugent|pH").any()
