@@ -12,12 +12,13 @@ from ldfa._neighbours.perplexity import perplexity_weights
 from ldfa._types import Array
 
 EVEN_SHARE = 0.35
-NEAREST_SHARE = 0.5  # of the rest
+NEAREST_SHARE = 0.5  # The neighbours on all features get this share of the rest.
 MUTUAL_SHARE, EVEN_MUTUAL_SHARE = 0.8, 0.2
 CLUMP_SHARE = 0.5
-_FLATNESS = 5  # added to a neighbour's rank
+_FLATNESS = 5  # This is added to each neighbour's rank, to even out the weights.
 RIDGE = 0.25
-PERPLEXITY_SHARE = 0.25  # of the neighbours, where distances are all that is given
+# Where only distances are given, the perplexity is this share of the neighbours.
+PERPLEXITY_SHARE = 0.25
 NEAREST_PERPLEXITY_SHARE = 0.8
 
 

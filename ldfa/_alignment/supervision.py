@@ -8,7 +8,8 @@ from scipy import sparse
 
 from ldfa._types import Array
 
-_LEAST_SHARE = 0.01  # of its attraction, which such a pair keeps under full supervision
+# Under full supervision, rows of different classes keep this share of their attraction.
+_LEAST_SHARE = 0.01
 _NO_CLASS = (-1, "-1", "")
 
 

@@ -19,7 +19,7 @@ from ldfa._neighbours.metrics import check_rows
 from ldfa._neighbours.precomputed import check_distances
 from ldfa._types import Array, Seed
 
-EXACT_SCORES_LIMIT = 5000  # rows, up to which every one is compared with every other
+EXACT_SCORES_LIMIT = 5000  # Up to so many rows, every one is compared with every other.
 SAMPLED_ROWS = 1000
 NEIGHBOURS = 10
 _PAIRS = 20_000

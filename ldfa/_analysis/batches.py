@@ -16,11 +16,11 @@ from ldfa._neighbours.index import random_ranks
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
-LEAST_UNSEEN = 10  # rows, from which a new batch's own shift can be told
+LEAST_UNSEEN = 10  # A new batch's own shift can be told from so many rows.
 _DIVERSITY = 4  # Harmony's theta. Its usual 2 leaves two platforms apart
-_APART = 0.25  # mixing, below which a batch has hardly met the others
-_UNEVEN = 3  # times as far as a batch's usual row, beyond which a move is no batch effect
-_GUIDES, _MIXED_AMONG = 10, 20  # neighbours
+_APART = 0.25  # A batch whose mixing is below this has hardly met the others.
+_UNEVEN = 3  # A move so many times as far as a batch's usual one is no batch effect.
+_GUIDES, _MIXED_AMONG = 10, 20  # These are numbers of neighbours.
 _REFERENCE_ROWS, _JUDGED_ROWS = 10_000, 3000
 
 

@@ -8,7 +8,8 @@ from scipy import sparse
 from ldfa._input.data import densified
 from ldfa._types import Array
 
-_FLOOR = 0.2  # of a feature's overall spread, so that one which never varies has a finite effect
+# This share of a feature's spread is added, so that one which never varies has a finite effect.
+_FLOOR = 0.2
 
 
 def _means_in_and_out(values: Any, clusters: Array) -> Array:

@@ -14,7 +14,7 @@ from ldfa._neighbours.precomputed import nearest_precomputed, repaired
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
-_CANDIDATES = 4  # for each neighbour wanted, as the principal axes rank them only roughly
+_CANDIDATES = 4  # The principal axes rank only roughly, so each neighbour needs so many candidates.
 
 
 def probable_neighbours(points: Array, count: int, seed: int, n_jobs: int | None) -> Array:

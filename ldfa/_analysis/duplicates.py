@@ -14,8 +14,8 @@ from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.space import Matches
 from ldfa._types import Array
 
-_MOST_RATIO = 0.3  # of the distance between rows that are no copies
-_BY_CHANCE = 0.02  # pairs in the whole data that may be this close without being copies
+_MOST_RATIO = 0.3  # A copy lies within this share of the distance between rows that are no copies.
+_BY_CHANCE = 0.02  # In the whole data, so many pairs may be that close without being copies.
 _SKETCH_RATIO = 0.5  # An edit moves a picture further than noise moves a row.
 _SAME_WORDS = 0.97  # A word more or less can reverse a short text.
 _COMPARED_WORDS = 500

@@ -8,9 +8,9 @@ from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
 
-LINKS = 15  # of each sample, at most
+LINKS = 15  # Each sample has at most so many links.
 _LEAST_LINKS = 6
-_JUMP = 4.5  # times the usual step from one neighbour to the next
+_JUMP = 4.5  # A jump is so many times the usual step from one neighbour to the next.
 _BY_CHANCE = 40 * LINKS
 
 

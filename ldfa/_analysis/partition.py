@@ -20,8 +20,9 @@ from ldfa._neighbours.novelty import SAMPLED_ROWS, SCORED_NEIGHBOURS
 from ldfa._types import Array
 
 RESOLUTION = 0.3
-_GAP, _DIP = 0.25, 0.5  # shares of links, for `joined`: between groups, and between clusters
-_CLOSER = 2.5  # standard errors
+# Under these shares of links, `joined` sees a gap between groups, or a dip between clusters.
+_GAP, _DIP = 0.25, 0.5
+_CLOSER = 2.5  # Rows must pack closer than shuffled ones by so many standard errors.
 
 
 def _leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Array:

@@ -15,9 +15,10 @@ from ldfa._neighbours.index import random_ranks
 from ldfa._neighbours.novelty import SAMPLED_ROWS
 from ldfa._types import Array
 
-_LEAST_ROWS = 25  # for a group's detail to be judged
-_READABLE, _BROAD = 0.92, 0.8  # trustworthiness within the groups
-_VISIBLE = 0.03  # of the map's width for a gap, and of its rows for an island
+_LEAST_ROWS = 25  # A group needs so many rows for its detail to be judged.
+_READABLE, _BROAD = 0.92, 0.8  # These are levels of trustworthiness within the groups.
+# A visible gap spans this share of the map's width, and an island holds this share of the rows.
+_VISIBLE = 0.03
 _MOST_LISTED = 6
 _PLACES = (
     *("lower left", "bottom", "lower right", "left", "centre", "right"),

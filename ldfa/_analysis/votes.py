@@ -12,8 +12,10 @@ from ldfa._neighbours.space import Matches, Space
 from ldfa._types import Array
 
 VOTERS = 10
-_REACH = 3  # times the nearest voter's distance, or the typical spacing if that is more
-_SUSPECT_SHARE = 0.7  # of the votes, for a label other than the row's own
+# Voters lie within so many times the nearest one's distance, or the typical spacing if that is
+# more.
+_REACH = 3
+_SUSPECT_SHARE = 0.7  # A label is suspect if another has this share of the votes.
 
 
 class Votes(NamedTuple):

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from ldfa._input.data import checked_data
 from ldfa._types import Array
 
-_MOST_ALLELES = 3  # genotypes and flags are whole numbers too
+_MOST_ALLELES = 3  # Genotypes and flags are whole numbers too, but no larger than this.
 
 
 def _some_cells(values: Any) -> Array:

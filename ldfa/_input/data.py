@@ -23,8 +23,8 @@ METRICS = (
     "precomputed",
 )
 BY_ANGLE = ("cosine", "correlation")
-_EXTREME = 50  # times as far out as the furthest cell of most rows
-_BYTES_A_DENSE_ENTRY = 40  # the copy itself, and those that a fit makes of it
+_EXTREME = 50  # An extreme cell is so many times as far out as the furthest of most rows.
+_BYTES_A_DENSE_ENTRY = 40  # This covers the dense copy, and those that a fit makes of it.
 
 
 def _cell_name(data: Any, row: int, column: int) -> str:

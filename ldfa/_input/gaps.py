@@ -12,7 +12,8 @@ from ldfa._types import Array
 
 _DONOR_CELLS, _DONOR_ROWS = 500_000, (30, 2000)
 _CANDIDATES, _DONORS = 20, 2
-_FURTHEST = 4  # standard deviations, so that a wild cell does not choose the donors
+# Cells are clipped at so many standard deviations, so that a wild one does not choose the donors.
+_FURTHEST = 4
 
 
 class GapFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):

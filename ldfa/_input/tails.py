@@ -9,10 +9,11 @@ from ldfa._input.data import checked_data, densified
 from ldfa._input.units import some_rows, typical_spreads
 from ldfa._types import Array
 
-_SKEW = 3  # how much further the upper tenth lies from the median than the lower tenth does
-_LONG = 5  # times the median, which a skewed column's largest values pass
-_KNEE, _WILD = 3, 6  # in spreads from the median: where a tail is bent, and when
-_WILD_IN_ONE_UNIT = 20  # the same, in spreads of the widest column
+# A skewed column's upper tenth lies so many times further from the median than its lower tenth.
+_SKEW = 3
+_LONG = 5  # A long tail reaches so many times the median.
+_KNEE, _WILD = 3, 6  # A tail is bent at 3 spreads from the median, if it reaches 6.
+_WILD_IN_ONE_UNIT = 20  # Among columns in one unit, it must reach so many spreads of the widest.
 
 
 def _skewed(rows: Array) -> tuple[Array, Array]:

@@ -9,9 +9,9 @@ from ldfa._types import Array
 
 SAMPLED_CELLS = 1_000_000
 _FEW_COLUMNS = 12
-_WIDER, _FAR_WIDER = 5, 50  # times the narrow columns' spread
-_WIDEST_COMPONENT = 1000  # times the narrowest
-_SMOOTH = 0.8  # the correlation between neighbouring wavelengths
+_WIDER, _FAR_WIDER = 5, 50  # These are multiples of the narrow columns' spread.
+_WIDEST_COMPONENT = 1000  # Principal components differ in spread by at most this factor.
+_SMOOTH = 0.8  # In a spectrum, neighbouring wavelengths correlate at least this much.
 
 
 def some_rows(values: Any) -> Array:

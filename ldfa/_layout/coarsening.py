@@ -8,8 +8,8 @@ from scipy import sparse
 from ldfa._compute.kernels import kernel
 from ldfa._types import Array
 
-COARSEST = 4000  # samples, above which a coarser graph is laid out first
-GROUP = 8  # samples that become one, at most and for the most part
+COARSEST = 4000  # Above so many samples, a coarser graph is laid out first.
+GROUP = 8  # Up to so many samples become one.
 
 
 @kernel

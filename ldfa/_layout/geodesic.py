@@ -11,8 +11,9 @@ from ldfa._types import Array
 
 _LANDMARKS = 24
 _LEAST_ROWS, _MOST_HOPS_NEEDED = 100, 25
-_MUTUAL, _ALWAYS = 12, 3  # neighbours that are linked if they agree, and in any case
-_MOST_STRAIN = 0.015  # of the variance of the distances
+# A sample is linked to those of its 12 nearest that choose it back, and always to its 3 nearest.
+_MUTUAL, _ALWAYS = 12, 3
+_MOST_STRAIN = 0.015  # A sheet's map may miss this share of the variance of its geodesic distances.
 
 
 def is_drawn_out(graph: sparse.csr_array) -> bool:

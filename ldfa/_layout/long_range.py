@@ -5,7 +5,7 @@ import numpy as np
 from ldfa._compute.kernels import reordering_kernel
 from ldfa._types import Array
 
-AXES = 12  # of the principal components, which carry the long distances
+AXES = 12  # So many principal components carry the long distances.
 _SAMPLED_PAIRS = 2000
 _STEPS_A_MEASUREMENT = 10
 

@@ -10,7 +10,7 @@ from ldfa._neighbours.space import Matches, Space, distinct_rows
 from ldfa._types import Array
 from ldfa._warnings import MapWarning, NoveltyWarning
 
-TAKEN_SHARE = 0.25  # of an axis's variance
+TAKEN_SHARE = 0.25  # A row takes an axis if it holds this share of its variance.
 _USUAL_REMEDY = "If that row is an outlier, correct or drop it; if not, try fewer n_components."
 
 

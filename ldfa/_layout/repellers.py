@@ -7,13 +7,13 @@ from ldfa._layout import tree
 from ldfa._layout.repulsion import repulsion
 from ldfa._types import Array
 
-ALL_PAIRS_LIMIT = 3000  # points, up to which all pairs repel
+ALL_PAIRS_LIMIT = 3000  # Up to so many points, all pairs repel.
 ALL_PAIRS_LIMIT_IN_THE_PLANE = 800
 GROUP = 512
 _ROWS_A_TASK = 8192
 _COARSE_OPENING, _FINE_OPENING = 0.8, 0.6
-_STEPS_A_TREE = 20  # its nodes follow their points in between, and only grow less compact
-_SPARE_WIDE_LEAVES = 512  # so many cost less than a new tree
+_STEPS_A_TREE = 20  # In between, the nodes follow their points and only grow less compact.
+_SPARE_WIDE_LEAVES = 512  # So many wide leaves cost less than a new tree.
 
 
 class AllPairs:

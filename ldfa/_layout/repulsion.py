@@ -6,7 +6,7 @@ from ldfa._compute.kernels import reordering_kernel
 from ldfa._compute.threads import chunks
 from ldfa._types import Array
 
-_BLOCK = 256  # a block of pairs stays in cache
+_BLOCK = 256  # A block of pairs this wide stays in cache.
 
 
 @reordering_kernel

@@ -10,8 +10,8 @@ from ldfa._compute.kernels import inner_kernel, kernel, reordering_kernel
 from ldfa._types import Array
 
 LEAF = 8
-BUNCH = 32  # points that share one list of what pushes them
-_SMOOTH = 0.1  # a squared distance over which the kernel hardly changes
+BUNCH = 32  # So many points share one list of what pushes them.
+_SMOOTH = 0.1  # The kernel hardly changes over this squared distance.
 _X, _Y, _MASS, _SQUARED_RADIUS, _LEFT, _RIGHT, _BOTTOM, _TOP = range(8)
 
 

@@ -11,7 +11,7 @@ from ldfa._io.readers.samples import find_name, folded, listed, warn
 from ldfa._mapping.options import log
 from ldfa._types import Array
 
-_LEAST_ROWS_A_BATCH = 5  # on average
+_LEAST_ROWS_A_BATCH = 5  # The batches must have so many rows on average.
 _POORLY = 0.5
 
 

@@ -14,9 +14,9 @@ from ldfa._io.readers.samples import Schema, plural, warn
 from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array
 
-_MOST_MISSING = 0.75  # of a row's cells
-_FULL_ROW = 10  # cells that are not zero
-_MARGIN = 0.08  # of the map's size
+_MOST_MISSING = 0.75  # A row is blank if more than this share of its cells is missing.
+_FULL_ROW = 10  # A row with so many cells that are not zero counts as full.
+_MARGIN = 0.08  # Blank rows lie this share of the map's size beyond its corner.
 _BLANK_SCORES = {"novelty": np.nan, "faithfulness": 0, "vote_share": 0, "cluster": -1}
 
 

@@ -13,7 +13,7 @@ from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._types import Array
 
 _MAYBE_NONE = "NA"
-_APART = 0.75  # of a spelling's rows, which must be voted their own for it to be a class
+_APART = 0.75  # A spelling is a class of its own if this share of its rows is voted that spelling.
 
 
 class KnownLabels(NamedTuple):

@@ -14,7 +14,8 @@ from ldfa._io.readers.missing import gaps_in
 from ldfa._mapping.colours import colourings_of
 
 OF_AMOUNTS = ("jaccard", "braycurtis")
-_OUR_NAMES = {"n_components": "dims", "random_state": "seed"}  # for those of an estimator
+# An estimator has other names for these keywords.
+_OUR_NAMES = {"n_components": "dims", "random_state": "seed"}
 
 log = logging.getLogger("ldfa")
 

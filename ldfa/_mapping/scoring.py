@@ -18,9 +18,10 @@ from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.novelty import Belonging, isolation
 from ldfa._types import Array
 
-_FOLLOWS_TOTALS, _LEAST_COUNTED = 0.8, 20  # a rank correlation; columns
-_ALONE = 6  # the isolation beyond which a training row has no vote
-_STRANGE_COMPANY = 0.85  # the mean rank of a new row's nearest new rows
+# The first is a rank correlation, and the second a number of columns.
+_FOLLOWS_TOTALS, _LEAST_COUNTED = 0.8, 20
+_ALONE = 6  # A training row that is more isolated than this gets no vote.
+_STRANGE_COMPANY = 0.85  # A new row is among strangers if its nearest new rows have this mean rank.
 
 
 class RowScores(NamedTuple):

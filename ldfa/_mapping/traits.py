@@ -16,7 +16,8 @@ from ldfa._types import Array
 
 _CANDIDATES, _DESCRIBING, _MOST_NAMING = 200, 10, 5
 _LEAST_EFFECT, _OF_THE_STRONGEST = 0.2, 0.4
-_TOLD_APART, _TELLING = 2, 0.5  # effects against another cluster: of a whole name, and of a trait
+# These are effects against another cluster: enough for a whole name, and for one trait to count.
+_TOLD_APART, _TELLING = 2, 0.5
 _LEAST_SHARE = 0.1  # A word or a gene must be in this share of a cluster's rows.
 _ENRICHED = 2  # A gene needs so many times its level outside, so one high everywhere names nothing.
 _PAIRED = 0.7  # A pair names a word better if it holds the word in this share of its rows.

@@ -8,11 +8,11 @@ from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
 
-_TIGHT = 0.1  # a clump's width, over its distance to other samples
+_TIGHT = 0.1  # A clump's width is under this share of its distance to other samples.
 _LEAST_COPIES, _MOST_COPIES, _MOST_SHARE = 5, 2000, 0.1
 _MOST_CLUMPS, _LEAST_OTHERS = 5000, 50
 _LINKS = 8
-_ORDINARY = 2  # times the spacing of the samples that a clump lies by
+_ORDINARY = 2  # A clump lies among other samples if it is within so many times their spacing.
 
 
 def _closed_groups(found: Neighbours) -> Array:

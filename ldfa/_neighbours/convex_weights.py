@@ -10,7 +10,7 @@ from ldfa._compute.threads import for_each_chunk
 from ldfa._types import Array
 
 _SWEEPS = 25
-_LARGE_RIDGE = 0.2  # from which the descent converges several times as fast
+_LARGE_RIDGE = 0.2  # From this ridge on, the descent converges several times as fast.
 
 
 @reordering_kernel

@@ -9,7 +9,7 @@ from ldfa._compute.threads import for_each_chunk
 from ldfa._types import Array
 
 _CHUNK_PAIRS = 2**22
-_SCREENED = 64  # points at a time, in a loop without branches
+_SCREENED = 64  # So many points are screened at a time, in a loop without branches.
 
 
 class Neighbours(NamedTuple):

@@ -11,7 +11,7 @@ from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._neighbours.novelty import SAMPLED_ROWS, SCORED_NEIGHBOURS, mean_distances
 from ldfa._types import Array
 
-EXACT_SEARCH_LIMIT = 20_000  # points, up to which exact search is about as quick
+EXACT_SEARCH_LIMIT = 20_000  # Up to so many points, exact search is about as quick.
 
 
 def random_ranks(count: int) -> Array:
@@ -21,7 +21,10 @@ def random_ranks(count: int) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class NeighbourIndex:
-    """Searches exactly, or within the nearest cells if it has any. The fields are stored."""
+    """Searches exactly, or within the nearest cells if it has any.
+
+    Renaming a field changes the model format.
+    """
 
     points: Array
     tie_ranks: Array  # of equally near points, the lowest rank comes first

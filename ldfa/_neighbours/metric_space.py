@@ -17,7 +17,10 @@ from ldfa._types import Array
 
 @dataclass(frozen=True, eq=False)
 class MetricSpace(Spaced):
-    """The fields are stored."""
+    """The samples of a metric that compares every pair.
+
+    Renaming a field changes the model format.
+    """
 
     samples: Any
     metric: str

@@ -10,13 +10,18 @@ from ldfa._types import Array
 
 SCORED_NEIGHBOURS = 5
 SAMPLED_ROWS = 1000
-_LEAST_SPACING = 0.25  # of the typical, so that near copies don't make their surroundings strange
-_LOCAL = 0.75  # how far a row is held to its neighbours' spacing rather than to the typical one
-_SLACK = 1.012  # distances from principal components are estimates
-_RARE, _RARE_AT_MOST = 0.99, 0.025  # a rank, and the share of ordinary rows that may pass it
-_LEAST_SHIFT, _DEVIATIONS = 0.05, 2.0  # in mean rank, beyond the 0.5 of ordinary rows
+# No spacing counts as under this share of the typical, or near copies would make their surroundings
+# strange.
+_LEAST_SPACING = 0.25
+# A row is held this much to its neighbours' spacing, and for the rest to the typical one.
+_LOCAL = 0.75
+_SLACK = 1.012  # Distances from principal components are estimates, so get this allowance.
+# A row beyond the first rank is rare. The second is the share of ordinary rows that may be.
+_RARE, _RARE_AT_MOST = 0.99, 0.025
+# A shift is measured in mean rank, beyond the 0.5 of ordinary rows.
+_LEAST_SHIFT, _DEVIATIONS = 0.05, 2.0
 _CHANCE = 0.002
-_LONE = 5  # times the rare isolation, at which one row is enough
+_LONE = 5  # One row is enough for a warning at so many times the rare isolation.
 
 
 def mean_distances(squared_distances: Array) -> Array:

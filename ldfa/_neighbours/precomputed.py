@@ -13,7 +13,7 @@ from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.index import random_ranks
 from ldfa._types import Array
 
-_ROUNDING = 1e-3  # of the largest distance: single precision leaves that much on a diagonal
+_ROUNDING = 1e-3  # Single precision leaves this share of the largest distance on a diagonal.
 _PIVOTS = 50
 _MOST_COMPARED = 8
 

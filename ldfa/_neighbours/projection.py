@@ -17,9 +17,9 @@ from ldfa._input.data import densified
 from ldfa._types import Array
 
 LEAST_AXES = 50
-NOISE_REMOVED = 0.95  # not all of it, or a flat spectrum would leave nothing
-_ROUNDING = 1e-5  # of a squared length, in single precision
-_FAR = 1e9  # new rows are held within this many times the training data's range
+NOISE_REMOVED = 0.95  # Removing all of it would leave nothing of a flat spectrum.
+_ROUNDING = 1e-5  # Single precision loses this share of a squared length.
+_FAR = 1e9  # New rows are held within this many times the training data's range.
 _MOST_FITTED_ROWS = 10_000
 _MOST_COVARIED = 1000  # Up to so many columns, their covariance is the quickest way to the axes.
 _MOST_DENSIFIED_ENTRIES = 2**25
@@ -40,7 +40,10 @@ def _scale(values: Array, centre: Array, scale: float, mean: Array, out: Array) 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """Maps a row x to (x - centre) / scale, and then onto `axes` if any. The fields are stored."""
+    """Maps a row x to (x - centre) / scale, and then onto `axes` if any.
+
+    Renaming a field changes the model format.
+    """
 
     centre: Array
     scale: float

@@ -28,7 +28,7 @@ from ldfa._neighbours.novelty import (
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
-_ROUNDING = 1e-5  # of a row's length: several times what sums in single precision differ by
+_ROUNDING = 1e-5  # Sums in single precision differ by well under this share of a row's length.
 
 
 def distinct_rows(values: Array) -> tuple[Array, Array]:
@@ -86,7 +86,10 @@ class Spaced:
 
 @dataclass(frozen=True, eq=False)
 class FeatureSpace(Spaced):
-    """The samples, projected and indexed. The fields are stored."""
+    """The samples, projected and indexed.
+
+    Renaming a field changes the model format.
+    """
 
     projection: Projection
     index: NeighbourIndex
@@ -189,7 +192,10 @@ class FeatureSpace(Spaced):
 
 @dataclass(frozen=True, eq=False)
 class DistanceSpace(Spaced):
-    """What a fit on precomputed distances keeps in place of rows. The fields are stored."""
+    """What a fit on precomputed distances keeps in place of rows.
+
+    Renaming a field changes the model format.
+    """
 
     first: Array
     inverse: Array

@@ -14,7 +14,8 @@ from ldfa._neighbours.index import EXACT_SEARCH_LIMIT, NeighbourIndex, own_neigh
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
-MOST_EXACT_WORK = 1e11  # rows, times the cells stored: a few seconds
+# Work is the rows times the cells stored, and this much takes a few seconds.
+MOST_EXACT_WORK = 1e11
 
 
 def _best(indices: Array, squared: Array, count: int) -> Neighbours:

@@ -21,7 +21,7 @@ MAP_RATE = 0.7  # of the step at which descent would stop being stable
 class LocalMaps:
     """Network j's output o stands for the coordinates origins[j] + scales[j] * (o - 1/2).
 
-    The fields are stored.
+    Renaming a field changes the model format.
     """
 
     parameters: Array

@@ -15,10 +15,10 @@ from ldfa._io.maps.picture import Picture
 from ldfa._types import Array
 
 _SAMPLED, _NEARBY = 400, 10
-_CELL = 3  # points of type
-_MOST_COVERED = 0.2  # of its own cluster
-_TRIED = 300  # places, of which the lines are followed
-_CROSSING, _FORBIDDEN = 3, 1e6  # costs, in cells of distance
+_CELL = 3  # The picture is ruled into cells of so many typographic points.
+_MOST_COVERED = 0.2  # A name may cover this share of its own cluster.
+_TRIED = 300  # Only the best so many places have their lines checked for crossings.
+_CROSSING, _FORBIDDEN = 3, 1e6  # These costs are counted in cells of distance.
 
 
 def anchors(picture: Picture) -> dict[str, Array]:

@@ -26,7 +26,8 @@ from ldfa._io.readers.samples import ReadOptions, warn
 
 # Older releases get the last digit wrong unless asked, and newer ones warn if asked.
 _EXACT = {"float_precision": "round_trip"} if parse_version(pd.__version__).release < (3, 1) else {}
-_MOST_EXACT = 20_000_000  # characters: asking takes four times as long, for the 16th digit on
+# Exact parsing takes four times as long, so a file of more characters may lose a 16th digit.
+_MOST_EXACT = 20_000_000
 logging.getLogger("bs4").addHandler(logging.NullHandler())  # its failures get our own message
 
 

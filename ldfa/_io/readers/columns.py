@@ -11,7 +11,7 @@ from ldfa._io.readers import numbers
 from ldfa._io.readers.samples import warn
 from ldfa._types import Array
 
-MOST_GRADES = 12  # values, up to which text such as "3" or "3B" names categories
+MOST_GRADES = 12  # Text such as "3" or "3B" names categories, if it has at most so many values.
 _SAMPLED_TEXTS = 2000
 
 

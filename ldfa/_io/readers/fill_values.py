@@ -13,7 +13,7 @@ _NINES = 10.0 ** np.arange(2, 10) - 1
 _ENDINGS = np.array([-3, -2, -1, 0, 0.9, 0.99])  # 96 to 99, 99.9 and 99.99
 _EITHER_SIGN = np.r_[np.add.outer(_NINES, _ENDINGS).ravel(), np.outer([7, 8], _NINES / 9).ravel()]
 _USUAL = np.r_[_EITHER_SIGN, -_EITHER_SIGN, -7, -8, -9, -999.25, -32768, -32767, 65535]
-_ENORMOUS = 1e20  # as NetCDF's and GDAL's are
+_ENORMOUS = 1e20  # The fill values of NetCDF and GDAL are larger than this.
 _BY_CHANCE = 1e-4
 
 

@@ -10,7 +10,7 @@ from ldfa._io.readers.samples import ReadOptions, Samples
 
 _SAMPLED_LINKS = 5000
 _CLEAR_TREND = 0.1
-_MOSTLY = 0.6  # zeros, from which a dense matrix is a graph
+_MOSTLY = 0.6  # A dense matrix is a graph if this share of it is zeros.
 
 
 def _holds_similarities(graph: Any) -> bool:

@@ -42,7 +42,10 @@ def decoding(path: Path) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Schema:
-    """What a later input must share with a model's own. The fields are stored."""
+    """What a later input must share with a model's own.
+
+    Renaming a field changes the model format.
+    """
 
     kind: str  # "table", "array" or "images"
     label: str | None = None

@@ -29,7 +29,7 @@ whole"""
 _ENGLISH = (ENGLISH_STOP_WORDS - {*_CONTENT_WORDS.split()}) | {
     *("don", "doesn", "didn", "isn", "ll", "ve", "does", "did", "just", "shall", "having")
 }
-_ENGLISH_SHARE = 0.15  # of all words, from which a text is taken to be English
+_ENGLISH_SHARE = 0.15  # A text is English if its function words make up this share.
 _SHORT, _COMMONEST_SHARE = 3, 0.02
 
 

@@ -24,9 +24,9 @@ _SCRIPTS = (
     *("files", "rows", "view", "captions", "drawing", "panel", "legend", "contrast"),
     *("selection", "snapshot", "gestures", "start"),
 )
-_MOST_CLASSES = 200  # of a column that is offered as a colour
+_MOST_CLASSES = 200  # A column with more classes is not offered as a colour.
 _NEIGHBOURS = 8
-_DARKER_SHADES = 0.88  # of the colour bar, whose last yellow would vanish on white
+_DARKER_SHADES = 0.88  # The colour bar stops here, as its last yellow would vanish on white.
 _EXPLANATIONS = {
     "faithfulness": "From 0 to 1: how near the row's neighbours on the map are in the data too.",
     "novelty": "How far the row is from its nearest, where 1 is usual. Far above 1 is an outlier.",
