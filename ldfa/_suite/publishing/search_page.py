@@ -59,7 +59,7 @@ def _summary(scores: pd.DataFrame) -> dict[str, str]:
 
 
 def _readings(method: str, development: Development) -> list[dict[str, Any]]:
-    """The best few readings in order, and the plainest. The mean weighs the four settings equally."""
+    """The best few readings, and the plainest. The mean weighs the four settings equally."""
     scores = _scores(development, "readings_").query("method == @method")
     ranks = scores["at_local_rank"].map(lambda rank: f"rank {rank}" if rank else "")
     change = ranks.mask(scores["at_center_codes"] == "True", "centred")
