@@ -164,7 +164,7 @@ claims:
     statement: LDFA preserves locality, which one auto-encoder for all the data does not.
     paper: LDFA
     section: I, aspect 1
-    note: On the faces, SAE and SCAE have one tied layer of two units, and keep fewer neighbours than PCA at any learning rate that we tried.
+    note: On the faces, SAE and SCAE have five layers, since one layer of two units saturates at every learning rate that we tried.
     comparisons:
       - { <<: *look, metrics: [neighbours kept], lower: { method: [SAE, SCAE] } }
   C17:

@@ -138,6 +138,8 @@ structures:
     usps: [300, 250, 200, 150, 2]
     olivetti: [64, 48, 40, 32, 2]
     umist: [64, 48, 40, 32, 2]
+  # Two sigmoid units straight on a face's pixels saturate, and leave a map of a dozen points.
+  deep_faces: { olivetti: [64, 48, 40, 32, 2], umist: [64, 48, 40, 32, 2] }
   classification: { mnist: [512, 256, 128, 64], usps: [64, 30], olivetti: [64], umist: [64] }
   lbp: { birds: [30, 10, 2], dogs: [30, 10, 2], caltech: [30, 10, 2] }
   hog: { birds: [30], dogs: [30], caltech: [30] }
@@ -308,7 +310,7 @@ targets:
     caption: >-
       Not in the paper, which judges its maps by eye. Of a sample's ten nearest on the map, the share
       that are of its class, and the share that are among its ten nearest in the data. The structures
-      of Fig. 13, with two outputs for every method.
+      of Fig. 13, with two outputs for every method. On faces, SAE and SCAE have the five layers of Fig. 6.
     extra: true
     stated: true
     shared_scale: [metric]
@@ -320,6 +322,11 @@ targets:
         additions: [LDFA (literal), No networks, LTSA, FastLDFA]
         structure: maps
         metrics: [same class, neighbours kept]
+        overrides: &deep_autoencoders
+          SAE: &deep { structure: deep_faces }
+          SCAE: *deep
+          SAE (plain descent): *deep
+          SCAE (plain descent): *deep
   fig15:
     title: Fig. 15. Clustering of photographs
     caption: LBP features reduced to two dimensions, 59-30-10-2.
@@ -496,7 +503,8 @@ targets:
     title: Purity and accuracy as the samples a class fall
     caption: >-
       Not in the paper. The settings of Figs 13 and 17, whose sizes are the last on each axis, but for
-      purity every method has two outputs. Means, with a standard deviation either side.
+      purity every method has two outputs, and on faces SAE and SCAE have the five layers of Fig. 6. Means,
+      with a standard deviation either side.
     extra: true
     studies:
       digit_purity: &few_to_cluster
@@ -506,6 +514,7 @@ targets:
         controls: [No penalty, No penalty (literal)]
         structure: maps
         metrics: [purity]
+        overrides: *deep_autoencoders
         sweep: { per_class: [5, 10, 30, 100] }
       olivetti_purity: { <<: *few_to_cluster, datasets: [olivetti], sweep: { per_class: [2, 3, 5] } }
       umist_purity: { <<: *few_to_cluster, datasets: [umist], sweep: { per_class: [3, 6, 10, 18] } }

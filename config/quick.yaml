@@ -30,6 +30,7 @@ methods:
 structures:
   maps: { mnist: [32, 16, 2], usps: [32, 16, 2] }
   depths: { mnist: [32, 16, 2], usps: [32, 16, 2], olivetti: [16, 12, 2], umist: [16, 12, 2] }
+  deep_faces: { olivetti: [12, 2], umist: [12, 2] }
   classification: { mnist: [32, 24, 16, 12], usps: [24, 12], olivetti: [12], umist: [12] }
   hog: { birds: [6], dogs: [6], caltech: [6] }
   one_wide_layer: { mnist: [12], usps: [12], olivetti: [12], umist: [12] }

@@ -150,6 +150,18 @@ def test_the_claim_on_little_data_is_judged_in_equal_dimensions():
     assert {len(own) for own in widths.values()} == {1}
 
 
+@pytest.mark.parametrize("target", ["local_structure", "few_samples"])
+def test_no_rival_has_two_sigmoid_units_straight_on_the_pixels(target):
+    depths = {}
+    for cell in PLAN.declared[target]:
+        parameters = all_parameters(cell.run)
+        if parameters.get("n_components") == 2 and "hidden_layers" in parameters:
+            depths[cell.method, cell.dataset] = len(parameters["hidden_layers"]) + 1
+    for method in ("SAE", "SCAE", "SAE (plain descent)", "SCAE (plain descent)"):
+        assert [depths[method, data] for data in ("mnist", "olivetti", "umist")] == [4, 5, 5]
+    assert depths["LDFA", "olivetti"] == 1
+
+
 def test_a_verdict_on_a_stand_in_names_it():
     table = tables_for("C7", ldfa_leads)["fig15"].replace({"source": {"dogs": "My stand-in"}})
     table.loc[table["dataset"] == "birds", "stands_in_for"] = "NABirds"

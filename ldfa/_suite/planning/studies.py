@@ -76,11 +76,15 @@ def _draw(config: Config, study: Config, dataset: str, setting: Config, split: b
 
 def _run(config: Config, study: Config, method: str, setting: Config, draw: dict) -> Run:
     setting = {key: value for key, value in setting.items() if key not in _CHANGES_TO_A_DRAW}
+    overrides = dict(study.get("overrides", {}).get(method, {}))
+    if "structure" in overrides:
+        own_structure = look_up(config, "structures", overrides.pop("structure"))
+        setting.setdefault("layers", own_structure.get(draw["dataset"]))
     *hidden, width = setting.pop("layers", None) or _layers(config, study, draw["dataset"])
     shape = {"n_components": width, "hidden_layers": hidden[: setting.pop("depth", 99) - 1]}
 
     definition = method_definition(config, method)
-    fixed = study.get("overrides", {}).get(method, {}) | setting
+    fixed = overrides | setting
     parameters, defaults = definition.parameters | fixed, default_parameters(definition.estimator)
     if unknown := sorted(parameters.keys() - defaults.keys()):
         raise ValueError(
