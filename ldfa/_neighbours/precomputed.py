@@ -155,5 +155,8 @@ def from_pivots(lengths: Array) -> Array:
 def pivot_points(distances: Any, seed: int) -> Array:
     chosen = pivots(distances.shape[0], seed)
     if sparse.issparse(distances):
-        return from_pivots(csgraph.dijkstra(sparse.csr_matrix(abs(distances)), False, chosen).T)
+        # Built from its parts, it gets the 32-bit indices that SciPy 1.14's search needs.
+        parts = abs(distances.data), distances.indices, distances.indptr
+        lengths = sparse.csr_matrix(parts, distances.shape)
+        return from_pivots(csgraph.dijkstra(lengths, False, chosen).T)
     return from_pivots(distances[:, chosen].astype(np.float64))
