@@ -47,7 +47,7 @@ pytest: $(INSTALLED)
 	LDFA_DATA_DIR="$(DATA_DIR)" $(PYTEST)
 
 smoke: $(INSTALLED)
-	$(SMOKE) --config extras=True
+	$(SMOKE) tests/suite/smoke.yaml
 ifneq ($(DATA_DIR),)
 	$(SMOKE) config/quick-real.yaml tests/suite/real-smoke.yaml --config data_dir="$(DATA_DIR)" -- fig13 fig14 fig21 frey
 endif

@@ -78,7 +78,7 @@ def test_untrained_networks_do_no_better_than_the_mean(digits):
         ("digits.MNIST", 10, 15, (300, 200, 150)),
         ("digits.USPS", 10, 15, (300, 250, 200, 150)),
         ("faces.OLIVETTI", 40, 5, ()),
-        ("faces.UMIST", 20, 18, ()),
+        ("faces.UMIST", 8, 18, ()),
     ],
 )
 def test_the_papers_structures_learn(real_draw, reference, classes, per_class, hidden_layers):

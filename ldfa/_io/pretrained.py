@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from sklearn.preprocessing import normalize
 
 from ldfa._compute.threads import chunks, progress_bar
 from ldfa._extras import require
@@ -183,7 +182,8 @@ class SentenceNetwork(_Pretrained):
         order, parts = np.argsort(list(map(len, texts))), []  # like lengths need little padding
         with progress_bar(len(texts), progress) as bar, self._torch.inference_mode():
             for batch in np.array_split(order, -(-len(order) // _TEXT_BATCH)):
-                parts.append(normalize(self._windows([texts[i] for i in batch])))
+                sums = self._windows([texts[i] for i in batch])
+                parts.append(sums / np.linalg.norm(sums, axis=1, keepdims=True))
                 bar.update(len(batch))
         values = np.concatenate(parts)[np.argsort(order)]
         values[[not any(map(str.isalnum, text)) for text in texts]] = 0

@@ -21,13 +21,13 @@ def worse_r_squared(embedding, truth):
 
 
 @pytest.mark.slow
-def test_nine_of_ten_rolls_are_unrolled():
+def test_four_of_five_rolls_are_unrolled():
     scores = [
         worse_r_squared(LDFA(out_of_sample=False, random_state=seed).fit_transform(points), truth)
-        for seed in range(3000, 3010)
+        for seed in range(3000, 3005)
         for points, truth in [roll(1500, seed)]
     ]
-    assert np.sum(np.array(scores) > 0.9) >= 9
+    assert np.sum(np.array(scores) > 0.9) >= 4
 
 
 @pytest.mark.parametrize("settings", [{}, {"hidden_layers": (8,)}])

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -41,14 +42,18 @@ def check_config(config):
     return Plan(config)
 
 
+@cache
+def names_under(files, settings):
+    config = read_config(ROOT / "config", *files)
+    update_config(config, from_the_command_line(parse_config(settings)))
+    return {*check_config(config).declared, *config["pictures"], *OTHER_TARGETS}
+
+
 @pytest.mark.parametrize("command", commands("snakemake"))
 def test_a_snakemake_command_has_valid_flags_config_and_targets(command):
     flags = get_argument_parser().parse_args(shlex.split(command)[1:])
     ours = (Path(file).stem for file in flags.configfile or [] if Path(file).parent.name)
-    config = read_config(ROOT / "config", *ours)
-    update_config(config, from_the_command_line(parse_config(flags.config or [])))
-    plan = check_config(config)
-    assert set(flags.targets) <= {*plan.declared, *config["pictures"], *OTHER_TARGETS}
+    assert set(flags.targets) <= names_under(tuple(ours), tuple(flags.config or []))
 
 
 @pytest.mark.parametrize(

@@ -74,31 +74,25 @@ def test_a_deleted_table_and_a_figure_that_shares_an_embedding_compute_nothing(s
     } == stored
 
 
-def test_only_what_depends_on_a_changed_setting_is_computed(snakemake, project):
-    change_lle(project, {"parameters": {"n_neighbors": 9}})
-    assert embeddings_redone(snakemake(project, "-n", "fig13")) == {"fig13/lle/1000"}
-
-
-@pytest.mark.parametrize(
-    ("module", "redone"),
-    [("baselines/_interpolating.py", {"fig13/lle/1000"}), ("_suite/colours.py", set())],
-)
-def test_a_changed_module_redoes_what_depends_on_it(snakemake, project, module, redone):
-    with (project / "ldfa" / module).open("a") as source:
-        source.write("\nEDITED = True\n")
+def test_a_changed_module_redoes_what_depends_on_it_and_no_more(snakemake, project):
+    for module in "baselines/_interpolating.py", "_suite/colours.py":
+        with (project / "ldfa" / module).open("a") as source:
+            source.write("\nEDITED = True\n")
     output = snakemake(project, "-n", "fig13")
-    assert embeddings_redone(output) == redone
+    assert embeddings_redone(output) == {"fig13/lle/1000"}
     assert "rule figure" in output
 
 
-def test_a_run_killed_while_writing_redoes_only_that_job(snakemake, project):
+def test_a_run_killed_while_writing_redoes_only_that_job_and_on_one_thread(snakemake, project):
     # The first time, this estimator's result stalls in the middle of being saved.
     (project / "stalling.py").write_text(
-        "import pathlib, time, numpy, ldfa.baselines\n"
+        "import pathlib, time, numpy, ldfa.baselines, threadpoolctl\n"
         "class Stalling(ldfa.baselines.LLE):\n"
         "    def fit_transform(self, X):\n"
         "        if not pathlib.Path('stalled').exists():\n"
         "            numpy.savez = stall\n"
+        "        pools = {pool['num_threads'] for pool in threadpoolctl.threadpool_info()}\n"
+        "        print('threads', pools | {self.n_jobs})\n"
         "        return super().fit_transform(X)\n"
         "def stall(path, **_):\n"
         "    path.write_bytes(b'half')\n"
@@ -116,23 +110,11 @@ def test_a_run_killed_while_writing_redoes_only_that_job(snakemake, project):
         for process in [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]:
             process.send_signal(signal.SIGKILL)
     assert not (project / "results/quick/scores/fig13/lle.mnist/1000.json").exists()
-    assert embeddings_redone(snakemake(project, TABLE)) == {"fig13/lle.mnist/1000"}
-
-
-def test_a_job_keeps_to_one_thread(snakemake, project):
-    (project / "counting.py").write_text(
-        "import ldfa.baselines, threadpoolctl\n"
-        "class Counting(ldfa.baselines.LLE):\n"
-        "    def fit_transform(self, X):\n"
-        "        pools = {pool['num_threads'] for pool in threadpoolctl.threadpool_info()}\n"
-        "        print('threads', pools | {self.n_jobs})\n"
-        "        return super().fit_transform(X)\n"
-    )
-    change_lle(project, {"estimator": "counting.Counting"})
-    assert "threads:" not in snakemake(project, "results/quick/scores/fig13/lle.mnist/1000.json")
-    assert (
-        "threads {1}" in (project / "results/quick/logs/embed/fig13/lle.mnist/1000.log").read_text()
-    )
+    said = snakemake(project, TABLE)
+    assert embeddings_redone(said) == {"fig13/lle.mnist/1000"}
+    assert "threads:" not in said
+    log = project / "results/quick/logs/embed/fig13/lle.mnist/1000.log"
+    assert "threads {1}" in log.read_text()
 
 
 def test_a_mistyped_key_stops_the_workflow(snakemake, finished):

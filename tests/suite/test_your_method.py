@@ -55,7 +55,7 @@ def published(copy_of_the_project, snakemake):
     configure(folder)
     for step in "init -q", "-c user.name=A -c user.email=a@example.org commit -qm A --allow-empty":
         subprocess.run(["git", *step.split()], cwd=folder, check=True)
-    snakemake(folder, *TARGETS)
+    snakemake(folder, *(f"results/quick/{target}.csv" for target in TARGETS))
     for table in (folder / "results/quick").glob("fig1[37].*"):
         shutil.copy(table, folder / "results/published")
     shutil.rmtree(folder / "results/quick/runs")

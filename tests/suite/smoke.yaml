@@ -1,0 +1,10 @@
+# For `make test`, over config/quick.yaml. It leaves out the figures that repeat another on other data.
+extras: true
+targets:
+  fig10: &no_runs { studies: { main: { datasets: [] } } }
+  fig12: *no_runs
+  fig19: *no_runs
+  fig20: *no_runs
+  fig22: *no_runs
+  fig23: *no_runs
+  fig15: { studies: { main: { datasets: [birds] } } }
