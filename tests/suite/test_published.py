@@ -127,7 +127,7 @@ def test_every_figure_without_photographs_is_published_and_its_claims_judged(fin
     assert len(findings.judged.claims) == 18
     not_run = findings.judged.set_ups.query("conclusion == 'untested'")
     assert set(not_run["claim"]) <= {"C8", "C14"}  # docs/results.md says so.
-    assert set(not_run["set_up"]) <= {"plain_descent", "together"}
+    assert set(not_run["set_up"]) <= {"together"}
 
 
 def test_no_rival_in_a_papers_figure_is_below_chance_or_scores_the_pixels(findings):
