@@ -172,6 +172,9 @@ class SentenceNetwork(_Pretrained):
 
     def describe(self, texts: Sequence[str], progress: str | None = None) -> Array:
         """Each text's pooled outputs, at unit length. A text with no word gives zeros."""
+        # Importing this at the top would add a second to every download job.
+        from sklearn.preprocessing import normalize
+
         letters = "".join(filter(str.isalpha, "".join(text[:200] for text in texts[:1000])))
         foreign = sum(letter > _LAST_LATIN for letter in letters)
         if self._name == SENTENCE_NETWORK and 2 * foreign > len(letters):
@@ -182,8 +185,7 @@ class SentenceNetwork(_Pretrained):
         order, parts = np.argsort(list(map(len, texts))), []  # like lengths need little padding
         with progress_bar(len(texts), progress) as bar, self._torch.inference_mode():
             for batch in np.array_split(order, -(-len(order) // _TEXT_BATCH)):
-                sums = self._windows([texts[i] for i in batch])
-                parts.append(sums / np.linalg.norm(sums, axis=1, keepdims=True))
+                parts.append(normalize(self._windows([texts[i] for i in batch])))
                 bar.update(len(batch))
         values = np.concatenate(parts)[np.argsort(order)]
         values[[not any(map(str.isalnum, text)) for text in texts]] = 0

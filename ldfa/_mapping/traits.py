@@ -67,8 +67,8 @@ def naming_features(samples: Samples, prepared: Any, rows: Array, metric: str) -
     names, categories = list(samples.feature_names), schema.categories.values()
     columns = [*range(len(names) - samples.n_indicators)]
     columns += [-1 - place for place, own in enumerate(categories) for _ in own]
-    stems = list(map(str, columns))
-    return Features(as_matrix(prepared)[rows], names, stems, True, metric == "braycurtis")
+    values, stems = as_matrix(prepared)[rows], list(map(str, columns))
+    return Features(values, names, stems, are_columns=True, are_amounts=metric == "braycurtis")
 
 
 def _most_telling(strengths: Array, against: Array, stems: list[set[str]]) -> list[int]:

@@ -74,12 +74,20 @@ def test_a_deleted_table_and_a_figure_that_shares_an_embedding_compute_nothing(s
     } == stored
 
 
-def test_a_changed_module_redoes_what_depends_on_it_and_no_more(snakemake, project):
-    for module in "baselines/_interpolating.py", "_suite/colours.py":
-        with (project / "ldfa" / module).open("a") as source:
-            source.write("\nEDITED = True\n")
+def test_only_what_depends_on_a_changed_setting_is_computed(snakemake, project):
+    change_lle(project, {"parameters": {"n_neighbors": 9}})
+    assert embeddings_redone(snakemake(project, "-n", "fig13")) == {"fig13/lle/1000"}
+
+
+@pytest.mark.parametrize(
+    ("module", "redone"),
+    [("baselines/_interpolating.py", {"fig13/lle/1000"}), ("_suite/colours.py", set())],
+)
+def test_a_changed_module_redoes_what_depends_on_it(snakemake, project, module, redone):
+    with (project / "ldfa" / module).open("a") as source:
+        source.write("\nEDITED = True\n")
     output = snakemake(project, "-n", "fig13")
-    assert embeddings_redone(output) == {"fig13/lle/1000"}
+    assert embeddings_redone(output) == redone
     assert "rule figure" in output
 
 
