@@ -96,6 +96,13 @@ def test_a_far_group_leaves_the_others_room():
     assert cdist(beside[900:], beside[:900]).min() > 3 * np.ptp(beside[900:], axis=0).max()
 
 
+def test_four_far_groups_each_span_a_fifth_of_the_map():
+    groups = np.arange(1200) % 4
+    layout = mapped(np.random.default_rng(0).normal(size=(1200, 30)) + 60 * np.eye(30)[groups])
+    spans = [np.ptp(layout[groups == group], axis=0).max() for group in range(4)]
+    assert np.mean(spans) > 0.2 * np.ptp(layout, axis=0).max()
+
+
 def test_islands_are_drawn_together_whole_and_in_their_order():
     rng = np.random.default_rng(0)
     groups = rng.uniform(-0.5, 0.5, (4, 200, 2)) + np.c_[[0, 1.2, 30, 900], [0] * 4][:, None]
