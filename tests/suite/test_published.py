@@ -37,9 +37,9 @@ def scores(values, chance=0.1):
     )
 
 
-def generated(name, tables, claims=None, verification=None):
+def generated(name, tables, claims=None, **checks):
     judged = judge(claims or {}, tables, {"main": SetUp("", {}, {})})
-    findings = Findings(tables, {}, judged, TARGETS, verification)
+    findings = Findings(tables, {}, judged, TARGETS, **checks)
     page = refill(f"Before\n<!-- generated: {name} -->\nstale\n<!-- end -->\nAfter", findings)
     assert page.startswith("Before\n")
     assert page.endswith("\nAfter")
@@ -54,7 +54,7 @@ def findings():
 
 @pytest.mark.parametrize(
     ("name", "block"),
-    list(zip(PAGES, ["claims", "audit", "verified", "rivals", "fresh"], strict=True)),
+    list(zip(PAGES, ["claims", "audit", "verified", "rivals", "fresh", "times"], strict=True)),
 )
 def test_the_manual_agrees_with_the_published_tables(findings, name, block):
     page = (ROOT / name).read_text(encoding="utf-8")
@@ -125,9 +125,23 @@ def test_every_figure_without_photographs_is_published_and_its_claims_judged(fin
     ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps", "local_structure"}
     assert set(findings.tables) == figures | {"rlgs", "few_samples", "sheets", "rounding"} | ours
     assert len(findings.judged.claims) == 18
-    not_run = findings.judged.set_ups.query("conclusion == 'untested'")
-    assert set(not_run["claim"]) <= {"C8", "C14"}  # docs/results.md says so.
-    assert set(not_run["set_up"]) <= {"together"}
+    assert "untested" not in set(findings.judged.set_ups["conclusion"])
+
+
+def test_every_score_of_a_plain_run_is_published_from_the_one_whole_run(findings):
+    run, plan = findings.whole_run, Plan(read_config(ROOT / "config", "stand-ins"), ["all"])
+    assert run["finished"]
+    assert len(run["core_seconds_by_target"]) == 18
+    for target in run["core_seconds_by_target"]:
+        plain = {cell.method for cell in plan.cells[target]}
+        rows = [row for row in findings.provenance[target]["settings"] if row["method"] in plain]
+        assert {maker["commit"] for row in rows for maker in row["made_by"]} == {run["commit"]}
+
+
+def test_the_table_of_times_puts_the_longest_first_and_sums_the_shortest():
+    seconds = {"fig06": 600, "fig07": 7200, "fig09": 60, "fig10": 120}
+    page = generated("times", {}, whole_run={"core_seconds_by_target": seconds})
+    assert "| fig07 | 120 |\n| fig06 | 10 |\n| fig09, fig10 | 3 |" in page
 
 
 def test_no_rival_in_a_papers_figure_is_below_chance_or_scores_the_pixels(findings):

@@ -1,5 +1,6 @@
 """Rebuilding the published figures, verdicts and the manual's tables from the published tables."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,12 @@ from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import study_methods
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import Judgement, judge
+from ldfa._suite.sittings import RUN_RECORD
 
-PAGES = tuple(f"docs/{name}.md" for name in ("results", "audit", "checks", "fast-ldfa", "search"))
+PAGES = tuple(
+    f"docs/{name}.md"
+    for name in ("results", "audit", "checks", "fast-ldfa", "search", "benchmarks")
+)
 _NOT_PUBLISHED = "It shows a data set's own images, so it is not published. A run draws it for you."
 _SEARCHING_CONFIGS = ("search", "peers-search")
 
@@ -48,7 +53,8 @@ def read_findings(root: Path) -> Findings:
     provenance = {t: read_provenance(folder / f"{t}.provenance.json") for t in tables}
     verification = read_verification(path) if (path := folder / VERIFIED).is_file() else None
     judged = judge(config["claims"], tables, read_set_ups(config))
-    checks = verification, _read_development(root)
+    whole_run = json.loads(path.read_text()) if (path := folder / RUN_RECORD).is_file() else None
+    checks = verification, _read_development(root), whole_run
     return Findings(tables, provenance, judged, config["targets"], *checks)
 
 

@@ -14,6 +14,7 @@ from ldfa._suite.scoring.verdicts import Judgement
 from ldfa._suite.scoring.wording import conclusion_in_words, points_with_interval
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_MINUTES_WORTH_A_ROW = 5
 
 
 class Findings(NamedTuple):
@@ -23,6 +24,7 @@ class Findings(NamedTuple):
     targets: Mapping[str, Any]
     verification: pd.DataFrame | None = None
     development: Development = Development({}, {})
+    whole_run: Mapping[str, Any] | None = None
 
 
 def _markdown(rows: list[dict[str, Any]]) -> str:
@@ -148,6 +150,17 @@ def _verified(findings: Findings) -> list[dict[str, Any]]:
     ]
 
 
+def _times(findings: Findings) -> list[dict[str, Any]]:
+    """The whole run's processor time by target, longest first. The shortest share a row."""
+    if findings.whole_run is None:
+        return []
+    minutes = pd.Series(findings.whole_run["core_seconds_by_target"]) / 60
+    long = minutes[minutes >= _MINUTES_WORTH_A_ROW].sort_values(ascending=False)
+    short = minutes.drop(long.index)
+    rows = long.to_dict() | ({", ".join(short.index): short.sum()} if len(short) else {})
+    return [{"target": name, "core minutes": f"{own:.0f}"} for name, own in rows.items()]
+
+
 _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "claims": _claims,
     "audit": partial(_audit, False),
@@ -156,6 +169,7 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "rivals": _rivals,
     "leads": _leads,
     "chance": _at_chance,
+    "times": _times,
 }
 
 
