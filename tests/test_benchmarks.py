@@ -2,11 +2,17 @@
 
 import importlib
 import itertools
+import shutil
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from sklearn.datasets import load_digits
+
+from ldfa._suite.sources.photos import CALTECH_256
 
 pytestmark = pytest.mark.slow
 
@@ -75,3 +81,20 @@ def test_the_novel_photographs_are_of_other_classes_and_none_is_used_twice(bench
     assert len(fitted) == len(strange - fitted) == 10
     assert [len(part) for part in parts] == [200, 100, 100]
     assert len(set().union(*parts)) == 400
+
+
+def test_the_larger_photo_set_is_read_as_caltech_256(benchmark, monkeypatch, tmp_path):
+    monkeypatch.setattr(full_size := benchmark("full_size"), "CLASSES", 5)
+    monkeypatch.setattr(full_size, "PER_CLASS", 3)
+    rng = np.random.default_rng(0)
+    for label, count in {"ant": 4, "bee": 3, "rare": 2}.items():
+        (folder := tmp_path / "small/top" / label).mkdir(parents=True)
+        for number in range(count):
+            Image.fromarray(rng.integers(256, size=(8, 9), dtype="u1")).save(
+                folder / f"{number}.jpg"
+            )
+    small = shutil.make_archive(tmp_path / "small", "tar", tmp_path / "small", "top")
+    paths = [full_size.write_archive([Path(small)], tmp_path / "data")]
+    index = CALTECH_256.index(paths)
+    assert list(Counter(index.values()).values()) == [3] * 5
+    assert len({content for _, content in CALTECH_256.read(paths, set(index))}) == 15
