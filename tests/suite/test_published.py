@@ -133,7 +133,7 @@ def test_every_score_of_a_plain_run_is_published_from_the_one_whole_run(findings
     assert run["finished"]
     assert len(run["core_seconds_by_target"]) == 18
     for target in run["core_seconds_by_target"]:
-        plain = {cell.method for cell in plan.cells[target]}
+        plain = {cell.method for cell in plan.declared[target]}
         rows = [row for row in findings.provenance[target]["settings"] if row["method"] in plain]
         assert {maker["commit"] for row in rows for maker in row["made_by"]} == {run["commit"]}
 
