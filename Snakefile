@@ -17,6 +17,8 @@ min_version("9.27")
 
 configfile: Path(workflow.basedir, "config/paper.yaml")
 configfile: Path(workflow.basedir, "config/claims.yaml")
+configfile: Path(workflow.basedir, "config/choices.yaml")
+configfile: Path(workflow.basedir, "config/extras.yaml")
 configfile: Path(workflow.basedir, "config/peers.yaml")
 
 
@@ -24,6 +26,21 @@ update_config(config, from_the_command_line(workflow.config_settings.config))
 validate(config, "workflow/schemas/config.schema.yaml")
 plan = Plan(config, requested_names(workflow.remote_exec), Path(workflow.basedir))
 ENVIRONMENT = Path(workflow.basedir, "environment.yml")
+
+
+def for_the_report(files, category):
+    """The files, with all but the PDFs marked for `snakemake --report`."""
+    return [
+        (
+            file
+            if file.endswith(".pdf")
+            else report(file, category=category, labels={"file": Path(file).name})
+        )
+        for file in files
+    ]
+
+
+report: "workflow/report/workflow.rst"
 
 
 envvars:

@@ -1,12 +1,16 @@
 # The papers' claims, as comparisons: `higher` minus `lower` is said to exceed `margin` (default 0).
 # A margin of -0.02 reads "is enough", -0.01 "doesn't rise", -0.05 "comparable", and 0.05 "sharply" or "much".
-# Each is judged in every one of the config's `set_ups`. One that calls a method `best` is counted by panel.
+# Each is judged in every set-up of choices.yaml. One that calls a method `best` is counted by panel.
+# `on_fresh_draws` names the options of the set-up that was kindest to it, which `confirmation` runs again.
 claims:
   C1:
     statement: Four or five layers and two dimensions are enough for digits; one layer and two to ten dimensions for faces.
     paper: LDFA
     section: IV-B
-    note: Four layers and ten dimensions stand for those ranges, as they scored best on development draws.
+    note: >-
+      Four layers and ten dimensions stand for those ranges, as they scored best on development draws.
+      A structure is enough for a data set only if no other is clearly better.
+    by_panel: true
     comparisons:
       - target: fig06
         datasets: &digits [mnist, usps]
@@ -57,6 +61,7 @@ claims:
   C5:
     statement: On both face sets LDFA clusters best.
     best: true
+    on_fresh_draws: [plain_descent]
     paper: LDFA
     section: IV-B
     comparisons:
@@ -89,6 +94,7 @@ claims:
   C9:
     statement: LDFA classifies digits and faces best, except with naive Bayes on USPS and UMist.
     best: true
+    on_fresh_draws: [plain_descent, interpolated]
     paper: LDFA
     section: IV-C
     comparisons:
@@ -123,13 +129,18 @@ claims:
     statement: RLGS recognises faces better than its rivals.
     paper: RLGS
     section: RLGS's abstract and introduction
+    note: >-
+      On UMist, the PCA before NPE and LLTSA keeps only as many axes as they give out. Both then
+      merely turn the whitened components, and score alike, so they are counted once.
     comparisons:
-      - target: rlgs
-        datasets: *faces
+      - &recognition
+        target: rlgs
+        datasets: [olivetti]
         metrics: [1-NN]
         higher: { method: RLGS, study: training }
         lower: { method: [PCA, LPP, NPE, LLTSA], study: training }
         matched: true
+      - { <<: *recognition, datasets: [umist], lower: { method: [PCA, LPP, NPE], study: training } }
   C13:
     statement: RLGS is robust to its parameters, where its rivals are sensitive to k.
     paper: RLGS
@@ -148,10 +159,10 @@ claims:
     comparisons:
       - { <<: *structures, higher: { method: SAE, at: { layers: [[512, 256, 128, 64]] } }, matched: false }
   C15:
-    statement: LDFA's maps look comparable with t-SNE's, and better than PCA's and LLC's.
+    statement: LDFA's maps look better than PCA's and LLC's.
     paper: LDFA
     section: IV-B
-    note: The paper judges by eye. We count how many of a sample's nearest on the map are of its class.
+    note: &by_eye The paper judges by eye. We count how many of a sample's nearest on the map are of its class.
     comparisons:
       - &look
         target: local_structure
@@ -159,7 +170,6 @@ claims:
         metrics: [same class]
         higher: { method: LDFA }
         lower: { method: [PCA, LLC] }
-      - { <<: *look, lower: { method: t-SNE }, margin: -0.05 }
   C16:
     statement: LDFA preserves locality, which one auto-encoder for all the data does not.
     paper: LDFA
@@ -172,6 +182,7 @@ claims:
     paper: LDFA
     section: I, aspect 2
     note: Every neighbourhood has few points, so it is tested at every size of draw.
+    negligible_below: 0.03
     comparisons:
       - target: few_samples
         datasets: *all_four
@@ -200,3 +211,10 @@ claims:
         lower: { method: [SAE, SCAE], at: { train_per_class: 7 } }
       - { <<: *little_to_learn_from, datasets: [olivetti], lower: { method: [SAE, SCAE], at: { train_per_class: 2 } } }
       - { <<: *little_to_learn_from, datasets: [umist], lower: { method: [SAE, SCAE], at: { train_per_class: 4 } } }
+  C19:
+    statement: LDFA's maps look comparable with t-SNE's.
+    paper: LDFA
+    section: IV-B
+    note: *by_eye
+    comparisons:
+      - { <<: *look, lower: { method: t-SNE }, margin: -0.05 }

@@ -70,8 +70,15 @@ targets:
   fig22: { <<: *without_forests, caption: *hog }
   fig23: { <<: *without_forests, caption: *hog }
   local_structure: { studies: { main: &one_set { datasets: [olivetti] } } }
+  confirmation: { studies: { clustering: *one_set, classification: *one_set } }
   audit:
-    studies: { many_outputs: { <<: *one_set, title: 12 outputs }, unsaid_clustering: *one_set, unsaid_classification: *one_set }
+    studies:
+      networks_to_classify: &once { <<: *one_set, times_the_repeats: 1 }
+      literal_networks_to_cluster: *once
+      literal_networks_to_classify: *once
+      many_outputs: { <<: *one_set, title: 12 outputs }
+      unsaid_clustering: *one_set
+      unsaid_classification: *one_set
   sheets:
     studies:
       roll_sizes: &no_sheet { datasets: [] }

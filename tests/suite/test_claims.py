@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from ldfa._suite.scoring.set_ups import read_set_ups
 from scipy import stats
 
 from ldfa._suite.methods import all_parameters
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.scoring.comparisons import paired_outcome
-from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import label, swept_columns
 from ldfa._suite.scoring.verdicts import judge
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from ldfa._suite.scoring.set_ups import SetUp
 
 from ldfa._suite.data.manifest import manifest
 from ldfa._suite.methods import all_parameters, default_parameters
@@ -19,7 +20,6 @@ from ldfa._suite.publishing.agreement import (
 from ldfa._suite.publishing.published import PAGES, read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.publishing.verification import publish_verification, read_verification
-from ldfa._suite.scoring.set_ups import SetUp
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import judge
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from ldfa._suite.scoring.set_ups import SetUp
 from scipy import stats
 
 from ldfa._suite.scoring.comparisons import paired_outcome
-from ldfa._suite.scoring.set_ups import SetUp
 from ldfa._suite.scoring.verdicts import holm, judge
 from ldfa._suite.scoring.wording import conclusion_in_words, open_questions
 

@@ -7,7 +7,9 @@ for targets in plan.job_groups():
         input:
             [file for name in targets for file in plan.figure_inputs(name)],
         output:
-            [file for name in targets for file in plan.picture_files(name)],
+            for_the_report(
+                [file for name in targets for file in plan.picture_files(name)], "Figures"
+            ),
         log:
             f"<results>/logs/figure/{group_name(targets)}.log",
         priority: 2 if len(targets) > 1 else 0  # a long job, which should not be left until last

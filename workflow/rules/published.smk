@@ -1,14 +1,37 @@
-# These declare no output, so that they run whatever times a checkout gave the files.
+# These keep no output, so that they run whatever times a checkout gave the files.
+
+
+rule redraw_figure:
+    """One target's published pictures, from its published table."""
+    input:
+        plan.published_folder / "{target}.csv",
+    output:
+        temp(touch("<results>/redrawn/{target}")),
+    log:
+        "<results>/logs/redraw/{target}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        job={"root": workflow.basedir},
+    script:
+        "../scripts/redraw_figure.py"
 
 
 rule redraw:
-    """The published figures, verdicts and the manual's tables, from the published tables alone."""
+    """The published verdicts, report and the manual's tables, from the published tables alone."""
+    input:
+        expand("<results>/redrawn/{target}", target=plan.published_targets()),
     log:
         "<results>/logs/redraw.log",
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 4
+    threads: 1
     resources:
         mem_mb=2000,
         runtime=10,

@@ -3,7 +3,7 @@ rule judge:
     input:
         expand("<results>/{target}.csv", target=plan.judged_targets()),
     output:
-        jobs.judgement_files(plan),
+        for_the_report(jobs.judgement_files(plan), "Conclusions"),
     log:
         "<results>/logs/claims.log",
     priority: 1  # or it and its picture would wait for the figures, and then leave a core idle
@@ -19,15 +19,15 @@ rule judge:
         "../scripts/judge.py"
 
 
-rule claims_figure:
-    """All the claims in one picture."""
+rule choices_figure:
+    """The specification curve."""
     input:
         "<results>/claims.csv",
-        "<results>/comparisons.csv",
+        "<results>/set_ups.csv",
     output:
-        plan.figure_files("claims"),
+        for_the_report(plan.figure_files("choices"), "Conclusions"),
     log:
-        "<results>/logs/figure/claims.log",
+        "<results>/logs/figure/choices.log",
     priority: 1
     conda:
         ENVIRONMENT
@@ -36,9 +36,9 @@ rule claims_figure:
         mem_mb=1000,
         runtime=10,
     params:
-        job={"note": config["note"], "code": code_fingerprint("ldfa._suite.plots.claims")},
+        job=lambda _: jobs.choices_figure_job(plan.config),
     script:
-        "../scripts/claims_figure.py"
+        "../scripts/choices_figure.py"
 
 
 rule page:

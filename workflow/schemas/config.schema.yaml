@@ -29,21 +29,56 @@ properties:
         lower_is_better: { type: boolean }
         add_to: *names
   references: *names
-  line_ups:
-    type: object
-    additionalProperties: &substitutes { type: object, additionalProperties: { type: string } }
-  set_ups:
+  choices:
     type: object
     propertyNames: &word { pattern: "^[A-Za-z0-9_]+$" }
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [choice, line_ups]
+      required: [options]
       properties:
-        choice: { type: string }
-        line_ups: *names
-        targets: *names
-        tables: *substitutes
+        bears_on:
+          type: object
+          additionalProperties: false
+          properties:
+            stated: { type: boolean }
+            classification: { type: boolean }
+            features: &features { enum: [pixels, lbp, hog, pretrained] }
+            except: *names
+        options:
+          type: object
+          minProperties: 1
+          propertyNames: *word
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            required: [in_words]
+            dependentRequired: { draw: [suffix], fits_test_rows: [suffix] }
+            properties:
+              in_words: { type: string }
+              methods: { type: object, additionalProperties: { type: string } }
+              draw: &draw
+                type: object
+                additionalProperties: false
+                properties:
+                  classes: *count
+                  per_class: *count
+                  train_per_class: *count
+                  rows: *count
+                  noise: &noise { type: number, minimum: 0 }
+                  square_root: { type: boolean }
+                  pca_on_all_rows: { type: boolean }
+              fits_test_rows: { type: boolean }
+              suffix: { type: string }
+              description: { type: string }
+              pictures: *names
+  too_costly:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [targets, options]
+      properties: { targets: *names, options: *names }
   datasets:
     type: object
     propertyNames: *word
@@ -78,7 +113,7 @@ properties:
         per_class: *count
         train_per_class: *count
         rows: *count
-        noise: &noise { type: number, minimum: 0 }
+        noise: *noise
         pool: *count
         hog_side: { type: integer, minimum: 16 }
   methods:
@@ -121,6 +156,7 @@ properties:
         shared_scale: { type: array, items: { enum: [study, dataset, metric] } }
         panel_inches: { type: array, minItems: 2, maxItems: 2, items: { type: number } }
         max_repeats: *count
+        first_seed: { type: integer, minimum: 0 }
         extra: { type: boolean }
         stated: { type: boolean }
         on_request: { type: boolean }
@@ -137,23 +173,15 @@ properties:
               title: { type: string }
               plot: { enum: [comparison, sweep, lines, maps, grid, overview, differences] }
               datasets: *names
-              features: { enum: [pixels, lbp, hog, pretrained] }
+              features: *features
               methods: *names
               additions: *names
               controls: *names
               held_out: { type: boolean }
               structure: { type: string }
               metrics: { type: array, minItems: 1, uniqueItems: true, items: { type: string } }
-              draw: &draw
-                type: object
-                additionalProperties: false
-                properties:
-                  classes: *count
-                  per_class: *count
-                  train_per_class: *count
-                  rows: *count
-                  noise: *noise
-                  square_root: { type: boolean }
+              draw: *draw
+              times_the_repeats: *count
               overrides: &overrides { type: object, additionalProperties: { type: object } }
               sweep:
                 type: object
@@ -178,7 +206,7 @@ properties:
             caption: { type: string }
             skips_missing: { type: boolean }
             datasets: *names
-            features: { enum: [pixels, lbp, hog, pretrained] }
+            features: *features
             structure: { type: string }
             metrics: *names
             draw: *draw
@@ -206,6 +234,9 @@ properties:
         section: { type: string }
         note: { type: string }
         best: { type: boolean }
+        by_panel: { type: boolean }
+        negligible_below: { type: number }
+        on_fresh_draws: *names
         doubtful_metrics: *names
         comparisons:
           type: array

@@ -1,7 +1,6 @@
 from pathlib import Path
 
 from ldfa._suite.jobs import begin_job
-from ldfa._suite.publishing.published import redraw
+from ldfa._suite.publishing.published import redraw_findings
 
-job = begin_job(snakemake)
-redraw(Path(job["root"]), snakemake.threads)
+redraw_findings(Path(begin_job(snakemake)["root"]))

@@ -108,7 +108,8 @@ def make_draw(
         return _draw_from_a_sheet(values, labels, spec, seed)
     rows, train = draw_rows(labels, spec, seed)
     if "pca" in spec:
-        return Draw(principal_components(values, rows, train, spec["pca"]), labels[rows], train)
+        fitted = np.ones_like(train) if spec.get("pca_on_all_rows") else train
+        return Draw(principal_components(values, rows, fitted, spec["pca"]), labels[rows], train)
     drawn = _as_features(values[rows])
     if spec.get("square_root"):
         drawn = np.sign(drawn) * np.sqrt(np.abs(drawn))

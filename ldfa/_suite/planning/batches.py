@@ -46,9 +46,7 @@ def _folder(targets: Iterable[str]) -> str:
 
 
 def is_long(cell: Cell) -> bool:
-    """Whether one seed may be work enough for a job: a sweep of LDFA's, or a user's own method."""
-    if not cell.run.estimator.startswith("ldfa."):
-        return True
+    """Whether one seed may be work enough for a job: a sweep of LDFA's."""
     return bool(cell.setting) and trains_local_networks(cell.run)
 
 

@@ -31,7 +31,7 @@ def read_config(folder: Path, *overlays: str) -> dict[str, Any]:
     from snakemake.utils import update_config  # slow to import, and jobs seldom need it
 
     config: dict[str, Any] = {}
-    for name in ("paper", "claims", "peers", *overlays):
+    for name in ("paper", "claims", "choices", "extras", "peers", *overlays):
         update_config(config, yaml.safe_load((folder / f"{name}.yaml").read_bytes()))
     return config
 

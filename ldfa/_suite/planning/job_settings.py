@@ -7,13 +7,14 @@ from typing import Any
 from ldfa._suite.compiling import parts_for
 from ldfa._suite.fingerprints import code_fingerprint, dependencies, fingerprint, homes_of
 from ldfa._suite.planning import batches
+from ldfa._suite.planning.config import Config
 from ldfa._suite.planning.definitions import metric_definition
 from ldfa._suite.planning.pictures import target_pictures
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.planning.searches import searches
+from ldfa._suite.planning.set_ups import set_ups_by_claim
 from ldfa._suite.planning.studies import Cell, tuned_parameters
 from ldfa._suite.scoring.metrics import Metric
-from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import label, swept_columns
 from ldfa._suite.scoring.verdicts import Judgement
 
@@ -112,13 +113,16 @@ def _lower_is_better(plan: Plan, targets: Iterable[str]) -> list[str]:
 def table_job(plan: Plan, target: str, chosen: Iterable[Cell] | None = None) -> dict[str, Any]:
     """For all of a target's cells and seeds, or for the first seed of those `chosen`."""
     cells, most = (plan.cells[target], None) if chosen is None else (list(chosen), 1)
+    table_cells = [_table_cell(plan, cell, plan.cell_seeds(cell)[:most]) for cell in cells]
+    # Scores that are all reused need no data.
+    computed = [c["place"]["dataset"] for c in table_cells if len(c["reused"]) < len(c["seeds"])]
     return {
         "title": plan.config["targets"][target]["title"],
         "stem": f"{plan.results}/{target}",
         "has_maps": plan.has_maps(target),
-        "cells": [_table_cell(plan, cell, plan.cell_seeds(cell)[:most]) for cell in cells],
+        "cells": table_cells,
         "lower_is_better": _lower_is_better(plan, [target]),
-        "receipts": {cell.dataset: plan.data.receipt(cell.dataset) for cell in cells},
+        "receipts": {dataset: plan.data.receipt(dataset) for dataset in computed},
         "code": code_fingerprint("ldfa._suite.publishing.outputs"),
     }
 
@@ -160,8 +164,20 @@ def judgement_files(plan: Plan) -> list[str]:
 def judge_job(plan: Plan) -> dict[str, Any]:
     return {
         "claims": plan.config["claims"],
-        "set_ups": {name: own._asdict() for name, own in read_set_ups(plan.config).items()},
+        "set_ups": set_ups_by_claim(plan.config),
         "code": code_fingerprint("ldfa._suite.scoring.verdicts"),
+    }
+
+
+def choices_figure_job(config: Config) -> dict[str, Any]:
+    """The picture shows the claims that a method is best or, if there are none, all of them."""
+    best = [name for name, claim in config["claims"].items() if claim.get("best")]
+    return {
+        "claims": best or list(config["claims"]),
+        "choices": config["choices"],
+        "label": "Lead over\nthe best rival" if best else "Points in the\nclaim's favour",
+        "note": config["note"],
+        "code": code_fingerprint("ldfa._suite.plots.choices"),
     }
 
 
@@ -175,16 +191,16 @@ def choose_job(plan: Plan) -> dict[str, Any]:
 
 def verify_job(plan: Plan) -> dict[str, Any]:
     """The cells that have a published record for the first seed, in each published target."""
-    tables, seed = {}, plan.config["first_seed"]
+    tables = {}
     for target in plan.config["only"] or plan.config["targets"]:
-        if target in plan.cells and (plan.published_folder / f"{target}.csv").is_file():
+        if target in plan.published_targets():
+            seed = plan.seeds(target)[0]
             cells = (cell for cell in plan.cells[target] if plan.published_record(cell, seed))
-            tables[target] = table_job(plan, target, cells)
+            tables[target] = table_job(plan, target, cells) | {"seed": seed}
     if not tables:
         raise ValueError(f"None of these targets has a table in {plan.published_folder}.")
     return {
         "tables": tables,
-        "seed": seed,
         "published": str(plan.published_folder),
         "path": f"{plan.results}/verify.csv",
     }

@@ -1,83 +1,135 @@
 """A target's pictures: the paper's experiment and, among the extras, all that we add to it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from typing import Any
 
 from ldfa._suite.colours import method_colours
 from ldfa._suite.planning.config import Config
-from ldfa._suite.scoring.set_ups import MAIN, substitutes_in
-from ldfa._suite.scoring.settings import study_methods
+from ldfa._suite.planning.set_ups import Variant, variant, variants_for_claims
+from ldfa._suite.scoring.settings import ROLES, study_methods
 
 EXTENDED = ".extended"  # ends the name of the picture with tuned rivals and our additions
 
 
-def _papers_line_up(config: Config, study: Config) -> dict[str, list[str]]:
-    """A study's own methods and those for reference. A sweep is too costly to be read twice."""
-    literal, additions = config["line_ups"]["literal"], study.get("additions", [])
-    readings = [literal[name] for name in study["methods"] if literal.get(name) in additions]
-    return {
-        "methods": [*study["methods"], *([] if "sweep" in study else readings)],
-        "additions": [name for name in config["references"] if name in additions],
-        "controls": [],
+def options_with_pictures(config: Config) -> dict[str, Config]:
+    """By name, the options that have pictures of their own."""
+    choices = config["choices"].values()
+    options = {name: option for choice in choices for name, option in choice["options"].items()}
+    return {name: option for name, option in options.items() if "pictures" in option}
+
+
+def _papers_line_up(config: Config, name: str, study: Config) -> dict[str, list[str]]:
+    """A study's own methods, and below them their literal readings and those for reference."""
+    additions = study.get("additions", [])
+    literal = [variant(config, name, method, ["literal"]).name for method in study["methods"]]
+    # A sweep is too costly to be read twice.
+    shown = [*([] if "sweep" in study else literal), *config["references"]]
+    return {"additions": [method for method in shown if method in additions], "controls": []}
+
+
+def _as_declared(target: Config) -> dict[str, Any]:
+    """The target with every method that it lists, each as a `Variant`."""
+    studies = {
+        title: study | {role: list(map(Variant, study.get(role, []))) for role in ROLES}
+        for title, study in target["studies"].items()
     }
+    return {**target, "studies": studies}
 
 
-def _with_substitutes(study: Config, substitutes: Mapping[str, str]) -> dict[str, Any]:
-    return dict(study) | {
-        place: [substitutes.get(name, name) for name in study.get(place, [])]
-        for place in ("methods", "additions")
-    }
-
-
-def _in_a_set_up(config: Config, name: str, set_up: str) -> dict[str, Any]:
-    """The target with a set-up's methods. Any but the main one leaves out the literal reading."""
+def _in_a_set_up(config: Config, name: str, changed: Collection[str] = ()) -> dict[str, Any]:
+    """The target with a set-up's variants. Any but the main one leaves out the literal reading."""
     target, studies = config["targets"][name], {}
-    readings = config["line_ups"]["literal"].values()
     for title, study in target["studies"].items():
-        study = study | (_papers_line_up(config, study) if target.get("stated") else {})
-        if set_up != MAIN:
-            methods = [method for method in study["methods"] if method not in readings]
-            study = study | {"methods": methods, "controls": []}
-        studies[title] = _with_substitutes(study, substitutes_in(config, set_up, name))
-    choice = "" if set_up == MAIN else f", with {config['set_ups'][set_up]['choice']}"
-    return dict(target) | {"title": target["title"] + choice, "studies": studies}
+        if target.get("stated"):
+            study = study | _papers_line_up(config, name, study)
+        left_out = []
+        if changed:
+            literal = config["choices"]["reading"]["options"]["literal"]["methods"]
+            left_out = [*literal.values(), *study.get("controls", [])]
+        studies[title] = study | {
+            role: [
+                variant(config, name, method, changed)
+                for method in study.get(role, [])
+                if method not in left_out
+            ]
+            for role in ROLES
+        }
+    return {**target, "studies": studies}
 
 
-def _styles(config: Config, target: Config) -> dict[str, Any]:
-    """What a picture needs from the rest of the config: colours, words and any column width."""
-    studies = [study for own in config["targets"].values() for study in own["studies"].values()]
+def _has_extras(config: Config, name: str) -> bool:
+    return config["extras"] or config["targets"][name].get("extra", False)
+
+
+def _pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
+    """The target as each of its pictures has it, with `Variant`s for the names of methods."""
+    target = config["targets"][name]
+    pictures = {"": _in_a_set_up(config, name) if target.get("stated") else _as_declared(target)}
+    if not _has_extras(config, name):
+        return pictures
+    if target.get("stated"):
+        pictures[EXTENDED] = _as_declared(target) | {"title": f"{target['title']}, extended"}
+    for option_name, option in options_with_pictures(config).items():
+        if name in option["pictures"]:
+            title = {"title": f"{target['title']}, with {option['in_words']}"}
+            pictures[f".{option_name}"] = _in_a_set_up(config, name, [option_name]) | title
+    return pictures
+
+
+def _method_colours(config: Config) -> dict[str, str]:
+    """The colours of all methods that some study shows as more than a control."""
+    studies = [
+        study for target in config["targets"].values() for study in target["studies"].values()
+    ]
+    coloured = {name for study in studies for name in study_methods({**study, "controls": []})}
     methods = config["methods"]
     chosen = {name: method["colour"] for name, method in methods.items() if "colour" in method}
-    coloured = {name for study in studies for name in study_methods({**study, "controls": []})}
-    colours = method_colours((name for name in methods if name in coloured), chosen)
-    shown = [name for study in target["studies"].values() for name in study_methods(study)]
+    return method_colours((name for name in methods if name in coloured), chosen)
+
+
+def _ready_to_draw(config: Config, picture: Config) -> dict[str, Any]:
+    """The picture with its variants by name, and their colours and descriptions beside it."""
+    colours, studies = _method_colours(config), picture["studies"]
+    shown = [found for study in studies.values() for found in study_methods(study)]
+    descriptions = {}
+    for found in shown:
+        described = [config["methods"].get(found.method, {}), *found.options]
+        descriptions[found.name] = [
+            part["description"] for part in described if "description" in part
+        ]
     return {
-        "colours": {name: colours[name] for name in shown if name in colours},
-        "descriptions": {name: methods.get(name, {}).get("description", "") for name in shown},
+        **picture,
+        "studies": {
+            title: study | {role: [found.name for found in study[role]] for role in ROLES}
+            for title, study in studies.items()
+        },
+        "colours": {
+            found.name: colours[found.method] for found in shown if found.method in colours
+        },
+        "descriptions": descriptions,
         "column_width": config["column_width"],
     }
 
 
-def _pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
-    target = config["targets"][name]
-    pictures = {"": _in_a_set_up(config, name, MAIN) if target.get("stated") else target}
-    if not (config["extras"] or target.get("extra")):
-        return pictures
-    if target.get("stated"):
-        pictures[EXTENDED] = target | {"title": f"{target['title']}, extended"}
-    for set_up, described in config["set_ups"].items():
-        if name in described.get("targets", []):
-            pictures[f".{set_up}"] = _in_a_set_up(config, name, set_up)
-    return pictures
+def picture_suffixes(config: Config, name: str) -> list[str]:
+    """What follows a target's name in the files of each of its pictures."""
+    return list(_pictures(config, name))
 
 
 def target_pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
-    """The target as each of its pictures shows it, by what follows its name in the file's."""
-    return {suffix: own | _styles(config, own) for suffix, own in _pictures(config, name).items()}
+    """The target as each of its pictures shows it, by suffix."""
+    pictures = _pictures(config, name)
+    return {suffix: _ready_to_draw(config, picture) for suffix, picture in pictures.items()}
 
 
-def methods_to_run(config: Config, target: str, study: str) -> list[str]:
-    """Those of all the target's pictures."""
-    by_suffix = _pictures(config, target)
+def variants_to_run(config: Config, name: str) -> dict[str, list[Variant]]:
+    """By study, those of all a target's pictures and, with the extras, of all its set-ups."""
+    by_suffix = _pictures(config, name)
     pictures = [by_suffix.get(EXTENDED, by_suffix[""]), *by_suffix.values()]
-    return list(dict.fromkeys(m for own in pictures for m in study_methods(own["studies"][study])))
+    judged = list(variants_for_claims(config, name)) if _has_extras(config, name) else []
+    to_run = {}
+    for title, study in config["targets"][name]["studies"].items():
+        variants = [v for picture in pictures for v in study_methods(picture["studies"][title])]
+        variants += [found for method, found in judged if method in study_methods(study)]
+        to_run[title] = list({found.name: found for found in variants}.values())
+    return to_run

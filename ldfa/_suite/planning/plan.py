@@ -12,7 +12,7 @@ from ldfa._suite.planning.batches import assign_batches, share_out_seeds
 from ldfa._suite.planning.config import Config, look_up, with_additions
 from ldfa._suite.planning.datasets import Datasets
 from ldfa._suite.planning.definitions import method_definition, metric_definition
-from ldfa._suite.planning.pictures import target_pictures
+from ldfa._suite.planning.pictures import picture_suffixes
 from ldfa._suite.planning.requests import (
     asked_targets,
     judged_targets,
@@ -21,6 +21,7 @@ from ldfa._suite.planning.requests import (
 )
 from ldfa._suite.planning.reuse import Published
 from ldfa._suite.planning.searches import with_search_targets
+from ldfa._suite.planning.set_ups import check_option_names
 from ldfa._suite.planning.studies import Cell, target_cells
 from ldfa._suite.records import Record
 from ldfa._suite.scoring.tables import PUBLISHED
@@ -44,6 +45,7 @@ class Plan:
         self.published_folder = root / PUBLISHED
         self.reuses = config["reuse"] == "published" and "verify" not in requested
         self.data = Datasets(config, self.results)
+        check_option_names(config)
         for name in config["recompute"]:
             method_definition(config, name)
         for name in sorted(set(config["only"]) - {"table1"}):
@@ -97,12 +99,18 @@ class Plan:
         return list(range(own["first_seed"], own["first_seed"] + repeats))
 
     def cell_seeds(self, cell: Cell) -> list[int]:
-        most = self.config["methods"].get(cell.method, {}).get("max_repeats")
-        return self.seeds(cell.target)[:most]
+        seeds = self.seeds(cell.target)
+        study = self.config["targets"][cell.target]["studies"][cell.study]
+        count = len(seeds) * study.get("times_the_repeats", 1)
+        most = self.config["methods"].get(cell.variant.method, {}).get("max_repeats", count)
+        return list(range(seeds[0], seeds[0] + min(count, most)))
 
     @cached_property
     def published(self) -> Published:
         return Published(self.published_folder)
+
+    def published_targets(self) -> list[str]:
+        return [name for name in self.declared if (self.published_folder / f"{name}.csv").is_file()]
 
     def published_record(self, cell: Cell, seed: int) -> Record | None:
         """A published record with the cell's settings, this seed, and the data that is here."""
@@ -123,7 +131,7 @@ class Plan:
 
     def reused(self, cell: Cell, seed: int) -> Record | None:
         """The published record that fills this cell, if the config reuses one."""
-        if not self.reuses or cell.method in self.config["recompute"]:
+        if not self.reuses or cell.variant.method in self.config["recompute"]:
             return None
         if (id(cell), seed) not in self._reused:
             record = self.published_record(cell, seed)
@@ -194,7 +202,7 @@ class Plan:
 
     def picture_files(self, name: str) -> list[str]:
         """Those of every picture of a target."""
-        suffixes = target_pictures(self.config, name) if name in self.declared else [""]
+        suffixes = picture_suffixes(self.config, name) if name in self.declared else [""]
         return [file for suffix in suffixes for file in self.figure_files(name + suffix)]
 
     def target_files(self, target: str) -> list[str]:

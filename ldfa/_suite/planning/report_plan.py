@@ -39,7 +39,7 @@ def report_job(plan: Plan) -> dict[str, Any]:
     return {
         **{key: plan.config[key] for key in ("name", "note", "repeats", "first_seed", "extras")},
         "judgement": judgement_files(plan),
-        "picture": plan.figure_files("claims")[1],
+        "picture": plan.figure_files("choices")[1],
         "census": f"{plan.results}/table1.csv",
         "sections": sections,
         "code": [code_fingerprint("ldfa._suite.publishing.report"), fingerprint(template)],

@@ -6,6 +6,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ldfa._suite.planning.config import Config, look_up
+from ldfa._suite.planning.pictures import options_with_pictures
+from ldfa._suite.scoring.verdicts import CONFIRMATION
 
 REQUEST_VARIABLE = "LDFA_REQUESTED"
 
@@ -30,7 +32,7 @@ def _names(requested: Collection[str]) -> set[str]:
 
 def wants_extras(config: Config, requested: Collection[str]) -> bool:
     """Whether the config asks for the extras, or the command line for something that needs them."""
-    second_pictures = {f".{name}" for name in ("extended", *config["set_ups"])}
+    second_pictures = {f".{name}" for name in ("extended", *options_with_pictures(config))}
     suffixes = {suffix for request in requested for suffix in Path(request).suffixes}
     needed = suffixes & second_pictures or _names(requested) & {"verify", "publish"}
     return config["extras"] or bool(needed)
@@ -58,8 +60,8 @@ def _claims_rest_on(config: Config) -> set[str]:
 def judged_targets(config: Config, requested: Collection[str]) -> set[str]:
     """Those that a claim rests on in some set-up, but for any extras that are left out."""
     named, left_out = _claims_rest_on(config), left_for_the_asking(config, requested)
-    for set_up in config["set_ups"].values():
-        named |= {other for own, other in set_up.get("tables", {}).items() if own in named}
+    if any("on_fresh_draws" in claim for claim in config["claims"].values()):
+        named.add(CONFIRMATION)
     return {n for n in named if n not in left_out or not config["targets"][n].get("extra")}
 
 

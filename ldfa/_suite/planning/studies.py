@@ -10,11 +10,12 @@ from ldfa._suite.fingerprints import fingerprint
 from ldfa._suite.methods import default_parameters
 from ldfa._suite.planning.config import Config, look_up
 from ldfa._suite.planning.definitions import method_definition, metric_definition
-from ldfa._suite.planning.pictures import methods_to_run
+from ldfa._suite.planning.pictures import variants_to_run
+from ldfa._suite.planning.set_ups import Variant
 from ldfa._suite.records import Run
 
 _DRAW_KEYS = ("classes", "per_class", "train_per_class")
-_CHANGES_TO_A_DRAW = (*_DRAW_KEYS, "square_root", "rows", "noise", "rounding")
+_CHANGES_TO_A_DRAW = (*_DRAW_KEYS, "square_root", "pca_on_all_rows", "rows", "noise", "rounding")
 _MAX_ROWS = 2000
 
 
@@ -25,10 +26,15 @@ class Cell:
     target: str
     study: str
     dataset: str
-    method: str
+    variant: Variant
     setting: Mapping[str, Any]  # the swept values
     metrics: list[str]
     run: Run
+
+    @property
+    def method(self) -> str:
+        """The method's name in the table."""
+        return self.variant.name
 
     @cached_property
     def key(self) -> str:
@@ -65,6 +71,8 @@ def _draw(config: Config, study: Config, dataset: str, setting: Config, split: b
     draw = draw_spec(config, dataset, study.get("features", "pixels"), split)
     changes = study.get("draw", {}) | dict(setting)
     draw |= {key: changes[key] for key in _CHANGES_TO_A_DRAW if key in changes}
+    if draw.get("rounding") == 0:  # That is the usual draw, whose runs other targets have too.
+        del draw["rounding"]
     if "per_class" in draw and draw.get("train_per_class", 0) >= draw["per_class"]:
         raise ValueError(f"train_per_class must be below per_class for {dataset}.")
     if ("rows" in draw) != ("rows" in config["datasets"][dataset]) or (
@@ -74,7 +82,8 @@ def _draw(config: Config, study: Config, dataset: str, setting: Config, split: b
     return draw
 
 
-def _run(config: Config, study: Config, method: str, setting: Config, draw: dict) -> Run:
+def _run(config: Config, study: Config, variant: Variant, setting: Config, draw: dict) -> Run:
+    method = variant.method
     setting = {key: value for key, value in setting.items() if key not in _CHANGES_TO_A_DRAW}
     overrides = dict(study.get("overrides", {}).get(method, {}))
     if "structure" in overrides:
@@ -92,12 +101,13 @@ def _run(config: Config, study: Config, method: str, setting: Config, draw: dict
         )
     parameters = {name: value for name, value in shape.items() if name in defaults} | parameters
     left_to_search = sorted(definition.left_to_search - fixed.keys())
+    always_together = config["methods"].get(method, {}).get("fits_test_rows", False)
     return Run(
         draw,
         definition.estimator,
         # Without those at their default, runs that differ only in what is spelt out are one run.
         {name: value for name, value in parameters.items() if value != defaults[name]},
-        fits_test_rows=config["methods"].get(method, {}).get("fits_test_rows", False),
+        fits_test_rows=always_together or variant.fits_test_rows,
         narrows="path" in config["datasets"][draw["dataset"]],
         searched_as=definition.searched_as if left_to_search else "",
         left_to_search=left_to_search,
@@ -106,13 +116,14 @@ def _run(config: Config, study: Config, method: str, setting: Config, draw: dict
 
 def tuned_parameters(config: Config, cell: Cell) -> dict[str, Any]:
     """The method's settings that a search chose earlier, and that this run has not changed."""
-    tuned = config["methods"].get(cell.method, {}).get("tuned", {})
+    tuned = config["methods"].get(cell.variant.method, {}).get("tuned", {})
     used = {name: v for name, v in cell.run.parameters.items() if name not in cell.setting}
     return {name: value for name, value in tuned.items() if used.get(name) == value}
 
 
 def target_cells(config: Config, target: str) -> Iterator[Cell]:
     """Metrics of a map and of a classifier get separate runs, as only the latter split the draw."""
+    variants = variants_to_run(config, target)
     for name, study in config["targets"][target]["studies"].items():
         for method in study.get("overrides", {}):
             method_definition(config, method)
@@ -122,12 +133,11 @@ def target_cells(config: Config, target: str) -> Iterator[Cell]:
         metrics: dict[bool, list[str]] = {}
         for metric in study["metrics"]:
             metrics.setdefault(metric_definition(config, metric).needs_test_rows, []).append(metric)
-        sweep, methods = study.get("sweep", {}), methods_to_run(config, target, name)
+        sweep = study.get("sweep", {})
         settings = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
-        for dataset, method, setting, split in product(
-            study["datasets"], methods, settings, metrics
+        for dataset, variant, setting, split in product(
+            study["datasets"], variants[name], settings, metrics
         ):
-            run = _run(
-                config, study, method, setting, _draw(config, study, dataset, setting, split)
-            )
-            yield Cell(target, name, dataset, method, setting, metrics[split], run)
+            draw = _draw(config, study, dataset, variant.changes_to_the_draw | setting, split)
+            run = _run(config, study, variant, setting, draw)
+            yield Cell(target, name, dataset, variant, setting, metrics[split], run)

@@ -49,6 +49,7 @@ def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
     tuned = scores[scores["tuned"] != ""]
     settings = "; ".join((tuned["method"] + ", " + tuned["tuned"]).unique())
     draws = scores.groupby("method", sort=False)["repeat"].nunique()
+    usual = scores.groupby("study")["repeat"].nunique().min()
     marks = {
         f"{TUNED_MARK}\N{NO-BREAK SPACE}Tuned by our search on other draws: {settings}.": settings,
         f"{REUSED_MARK}\N{NO-BREAK SPACE}Taken from the published scores.": any(scores["reused"]),
@@ -57,13 +58,13 @@ def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
         target["caption"],
         _PURITY if "purity" in set(scores["metric"]) else "",
         *(_HOW_TO_READ.get(study["plot"], "") for study in studies),
-        *(f"{name} ran on {count} draws." for name, count in draws[draws < draws.max()].items()),
+        *(f"{name} ran on {count} draws." for name, count in draws[draws < usual].items()),
         *(
             _DIVIDER
             for study in studies
             if study["plot"] == "comparison" and study.get("additions")
         ),
-        *(target["descriptions"][name] for name in draws.index),
+        *(sentence for name in draws.index for sentence in target["descriptions"][name]),
         *(meaning for meaning, is_used in marks.items() if is_used),
     ]
     return " ".join(dict.fromkeys(filter(None, sentences)))

@@ -33,6 +33,7 @@ def _grid(
     width, height = inches
     columns = min(columns, n_panels, max(1, int(bare / narrowest)) if bare else columns)
     rows = -(-n_panels // columns)
+    columns = -(-n_panels // rows)  # the fewest that need no more rows, so that the grid is full
     size = max(columns * width, 6), rows * height + 0.8
     if bare:
         size = bare, rows * min(0.7 * height, 1.15 * bare / columns) + 0.3
@@ -88,6 +89,21 @@ def _panels(scores: pd.DataFrame, target: Mapping[str, Any]) -> list[tuple[Any, 
     return panels
 
 
+def _differ_only_in_metric(scores: pd.DataFrame) -> bool:
+    """Whether the panels share a study and a data set, which the figure's title then names."""
+    counts = scores[["study", "dataset", "metric"]].nunique()
+    return counts["study"] == counts["dataset"] == 1 and counts["metric"] > 1
+
+
+def _panel_title(study: Mapping[str, Any], rows: pd.DataFrame, by_metric: bool) -> str:
+    metric, source, original = rows[["metric", "source", "stands_in_for"]].iloc[0]
+    if by_metric:
+        return metric[:1].upper() + metric[1:]
+    if original:
+        source = source.replace(f" {stand_in_note(original)}", f"\n{stand_in_note(original)}")
+    return f"{study['title']}: {source}" if "title" in study else source
+
+
 def scores_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     panels = _panels(scores, target)
     tallest = max(rows["method"].nunique() for _, rows in panels)
@@ -101,10 +117,7 @@ def scores_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
         PANELS[study["plot"]](axes, rows, study)
         alike = (scores[shared] == rows[shared].iloc[0]).all(axis=1)
         fit_scale(axes, study["plot"], rows, scores[alike])
-        source = rows["source"].iloc[0]
-        if original := rows["stands_in_for"].iloc[0]:
-            source = source.replace(f" {stand_in_note(original)}", f"\n{stand_in_note(original)}")
-        axes.set_title(f"{study['title']}: {source}" if "title" in study else source)
+        axes.set_title(_panel_title(study, rows, by_metric=_differ_only_in_metric(scores)))
         legend |= dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
     if legend:
         names = [name for name in legend if f"{name} †" not in legend]
@@ -143,10 +156,13 @@ def draw_target(
         else:
             whole = any(study["plot"] == "overview" for study in target["studies"].values())
             figure = (overview_figure if whole else scores_figure)(scores, target)
-            count = scores["repeat"].nunique()
-            title = f"{target['title']} ({count} {plural('repeat', count)})"
+            count = scores.groupby("study")["repeat"].nunique().min()
+            source = f": {scores['source'].iloc[0]}" if _differ_only_in_metric(scores) else ""
+            title = f"{target['title']}{source}, {count} {plural('repeat', count)}"
         if width:
             figure.set_figwidth(width)
+            if _differ_only_in_metric(scores) and not points:
+                note = f"{scores['source'].iloc[0]}. {note}".strip()
             if note:  # such as that this is a smoke run, which no picture may lose
                 add_heading(figure, "", note)
         else:

@@ -27,6 +27,7 @@ _AXIS_NAMES = {
 }
 _CHANCE: Any = {"color": "0.35", "linestyle": ":", "linewidth": 1, "label": "chance"}
 _BOX_LINE = {"color": "0.25", "linewidth": 0.7}
+_DARKEST_BOX = 0.65  # of the way along the colour map, beyond which a median would not show
 
 
 def _metric_name(rows: pd.DataFrame) -> str:
@@ -49,7 +50,7 @@ def _boxes(
         orientation="vertical" if upright else "horizontal",
         whiskerprops=_BOX_LINE,
         capprops=_BOX_LINE,
-        medianprops=_BOX_LINE,
+        medianprops={"color": "black", "linewidth": 1.3, "solid_capstyle": "butt", "zorder": 5},
     )
     for box, shade in zip(drawn["boxes"], shades.values(), strict=True):
         box.set(facecolor=shade, edgecolor=_BOX_LINE["color"], linewidth=_BOX_LINE["linewidth"])
@@ -92,7 +93,8 @@ def differences(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> Non
     labels = method_labels(rows)
     axes.set_yticks(range(len(others)), [labels[method] for method in others])
     axes.set_ylim(max(len(others), 1) - 0.5, -0.5)
-    axes.set_xlabel(f"{_metric_name(rows)}: points over\n{base}'s {wide[base].mean():.1f}%")
+    against = f"{base}'s {wide[base].mean():.1f}%, on {len(wide)} draws"
+    axes.set_xlabel(f"{_metric_name(rows)}: points over\n{against}")
     axes.grid(axis="x", color="0.92")
 
 
@@ -101,7 +103,10 @@ def _sweep_axis(axes: Axes, rows: pd.DataFrame, setting: str) -> dict[str, int]:
     values = list(rows[SWEPT + setting].unique())
     crowded = sum(len(value) + 1 for value in values) > 45
     axes.set_xticks(range(len(values)), values, rotation=90 if crowded else 0)
-    axes.set(xlabel=_AXIS_NAMES.get(setting, setting.capitalize()), ylabel=_metric_name(rows))
+    name = _AXIS_NAMES.get(setting, setting.capitalize())
+    steps = np.diff(pd.to_numeric(values, errors="coerce"))
+    is_uneven = np.isfinite(steps).all() and not np.allclose(steps, steps[:1])
+    axes.set(xlabel=f"{name} (not to scale)" if is_uneven else name, ylabel=_metric_name(rows))
     axes.set_xlim(-0.5, len(values) - 0.5)
     axes.grid(axis="y", color="0.92")
     return {value: place for place, value in enumerate(values)}
@@ -114,7 +119,7 @@ def sweep(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     series = list(rows.groupby(SWEPT + others[0] if others else "method", sort=False))
     width = 0.8 / len(series)
     for number, (name, own) in enumerate(series):
-        colour = colormaps["viridis_r"]((number + 1) / (len(series) + 1))
+        colour = colormaps["viridis_r"](_DARKEST_BOX * (number + 0.5) / len(series))
         label = f"{_AXIS_NAMES.get(others[0], others[0])}: {name}" if others else name
         if not others:
             colour, label = own["colour"].iloc[0], method_labels(rows)[name]

@@ -15,29 +15,35 @@ _KINDS_OF_SCORE = ["metric", "method", "dimensions"]
 
 
 def read_tolerances(folder: Path) -> dict[tuple[str, ...], float]:
-    """How far a score may move, from its largest spread on one draw when only rounding changes.
+    """How far a score may move, from its largest spread on any draw when only rounding changes.
 
     The keys are a metric, a method and a width, and each beginning of those.
     """
     tolerances: dict[tuple[str, ...], float] = {(): LEAST_TOLERANCE}
     if (path := folder / "rounding.csv").is_file():
-        spreads = read_table(path).groupby([*_KINDS_OF_SCORE, "study", "dataset"])["value"].std()
+        one_draw = [*_KINDS_OF_SCORE, "study", "dataset", "repeat"]
+        spreads = read_table(path).groupby(one_draw)["value"].std()
         for place, allowed in (SPREADS * spreads).round(3).items():
             for key in (place[:length] for length in range(len(_KINDS_OF_SCORE) + 1)):
                 tolerances[key] = max(tolerances.get(key, LEAST_TOLERANCE), allowed)
     return tolerances
 
 
-def beside_published(
-    own: pd.DataFrame, published: pd.DataFrame, tolerances: Mapping[tuple[str, ...], float]
-) -> pd.DataFrame:
-    """The scores that both have for the same data and seed, but for times and reused ones."""
+def tolerances_of(scores: pd.DataFrame, tolerances: Mapping[tuple[str, ...], float]) -> list[float]:
+    """Each score's tolerance: that of its own kind, or else the widest among the kinds like it."""
 
     def tolerance(kind: tuple[str, ...]) -> float:
         return tolerances[kind] if kind in tolerances else tolerance(kind[:-1])
 
+    return list(map(tolerance, scores[_KINDS_OF_SCORE].itertuples(index=False, name=None)))
+
+
+def beside_published(
+    own: pd.DataFrame, published: pd.DataFrame, tolerances: Mapping[tuple[str, ...], float]
+) -> pd.DataFrame:
+    """The scores that both have for the same data and seed, but for times and reused ones."""
     own = own[(own["metric"] != "seconds") & (own["reused"] == "")]
-    allowed = [tolerance(kind) for kind in own[_KINDS_OF_SCORE].itertuples(index=False, name=None)]
+    allowed = tolerances_of(own, tolerances)
     theirs = published[[*SAME_SCORE, "value"]].rename(columns={"value": "published"})
     both = own[[*SAME_SCORE, "value"]].assign(tolerance=allowed).merge(theirs, on=SAME_SCORE)
     return both.assign(difference=(both["value"] - both["published"]).round(6))

@@ -22,8 +22,8 @@ DEVELOPMENT = "development"
 def _check_reuse(job: Mapping[str, Any], entries: Sequence[Entry]) -> None:
     """Data that had yet to be downloaded was planned as if it were the published data."""
     reused = {e.place["dataset"]: e.record.data for e in entries if e.record.maker.reused}
-    for dataset, published in reused.items():
-        if read_checksums(job["receipts"][dataset]).keys() != published.checksums.keys():
+    for dataset in reused.keys() & job["receipts"].keys():
+        if read_checksums(job["receipts"][dataset]).keys() != reused[dataset].checksums.keys():
             raise SystemExit(
                 f"The files of {dataset} are not those behind the published scores. "
                 "Repeat the command, and its scores will be computed."

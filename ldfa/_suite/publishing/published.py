@@ -5,30 +5,29 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from joblib import Parallel, delayed
 
 from ldfa._io.files import atomic_path
 from ldfa._suite.planning.config import Config, read_config
+from ldfa._suite.planning.job_settings import choices_figure_job
 from ldfa._suite.planning.pictures import target_pictures
 from ldfa._suite.planning.searches import searches
-from ldfa._suite.plots.claims import draw_claims
+from ldfa._suite.planning.set_ups import set_ups_by_claim
+from ldfa._suite.plots.choices import draw_choices
 from ldfa._suite.plots.figures import draw_target
 from ldfa._suite.publishing.outputs import DEVELOPMENT
+from ldfa._suite.publishing.picture_store import published_picture
 from ldfa._suite.publishing.report import write_report
 from ldfa._suite.publishing.results_page import Findings, refill
 from ldfa._suite.publishing.search_page import Development
-from ldfa._suite.publishing.verification import VERIFIED, read_verification
+from ldfa._suite.publishing.verification import VERIFIED, current_verification
 from ldfa._suite.scoring.provenance import read_provenance
-from ldfa._suite.scoring.set_ups import read_set_ups
 from ldfa._suite.scoring.settings import study_methods
+from ldfa._suite.scoring.summary import at_chance
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import Judgement, judge
 from ldfa._suite.sittings import RUN_RECORD
 
-PAGES = tuple(
-    f"docs/{name}.md"
-    for name in ("results", "audit", "checks", "fast-ldfa", "search", "benchmarks")
-)
+_FIGURES = "figures/published"
 _NOT_PUBLISHED = "It shows a data set's own images, so it is not published. A run draws it for you."
 _SEARCHING_CONFIGS = ("search", "peers-search")
 
@@ -51,10 +50,9 @@ def read_findings(root: Path) -> Findings:
     published = (target for target in config["targets"] if (folder / f"{target}.csv").is_file())
     tables = {target: read_table(folder / f"{target}.csv") for target in published}
     provenance = {t: read_provenance(folder / f"{t}.provenance.json") for t in tables}
-    verification = read_verification(path) if (path := folder / VERIFIED).is_file() else None
-    judged = judge(config["claims"], tables, read_set_ups(config))
+    judged = judge(config["claims"], tables, set_ups_by_claim(config))
     whole_run = json.loads(path.read_text()) if (path := folder / RUN_RECORD).is_file() else None
-    checks = verification, _read_development(root), whole_run
+    checks = current_verification(folder), _read_development(root), whole_run
     return Findings(tables, provenance, judged, config["targets"], *checks)
 
 
@@ -70,19 +68,18 @@ def _pictures(config: Config, name: str, scores: pd.DataFrame) -> dict[str, dict
     }
 
 
-def _draw(root: Path, config: Config, name: str, scores: pd.DataFrame) -> None:
-    points = root / PUBLISHED / f"{name}.points.csv"
-    tables = [scores, read_table(points)] if points.is_file() else [scores]
-    folder = root / "figures/published"
-    folder.mkdir(parents=True, exist_ok=True)
-    for stem, picture in _pictures(config, name, scores).items():
-        draw_target(picture, "", tables, [folder / f"{stem}.pdf", folder / f"{stem}.png"])
+def redraw_target(root: Path, name: str) -> None:
+    """Draw a target's published pictures from its published tables."""
+    paths = [root / PUBLISHED / f"{name}.{kind}" for kind in ("csv", "points.csv")]
+    tables = [read_table(path) for path in paths if path.is_file()]
+    for stem, picture in _pictures(_published_config(root), name, tables[0]).items():
+        with published_picture(root / _FIGURES, stem) as files:
+            draw_target(picture, "", tables, files)
 
 
 def _report_job(root: Path, findings: Findings, config: Config) -> dict[str, Any]:
     """The report of a run, without the pictures that show photographs or faces."""
-    folder, figures = root / PUBLISHED, root / "figures/published"
-    seeds = max((record["seeds"] for record in findings.provenance.values()), key=len)
+    folder, figures = root / PUBLISHED, root / _FIGURES
     sections = []
     for name, described in (config["targets"] | config["pictures"]).items():
         section = {key: described[key] for key in ("title", "caption")}
@@ -94,26 +91,27 @@ def _report_job(root: Path, findings: Findings, config: Config) -> dict[str, Any
             pictures = [figures / f"{stem}.png" for stem in stems]
             sections.append(section | {"pictures": pictures, "table": folder / f"{name}.csv"})
     return {
-        **{key: config[key] for key in ("name", "note", "extras")},
-        **{"repeats": len(seeds), "first_seed": seeds[0]},
+        **{key: config[key] for key in ("name", "note", "extras", "repeats", "first_seed")},
         "judgement": [folder / f"{name}.csv" for name in Judgement._fields],
-        "picture": figures / "claims.png",
+        "picture": figures / "choices.png",
         "census": folder / "table1.csv",
         "sections": sections,
     }
 
 
-def redraw(root: Path, n_jobs: int) -> None:
+def redraw_findings(root: Path) -> None:
+    """Write all that follows from the published tables together. The figures must be drawn."""
     findings, config = read_findings(root), _published_config(root)
     for name, table in findings.judged._asdict().items():
         write_table(table, root / PUBLISHED / f"{name}.csv")
-    for page in PAGES:
-        text = refill((root / page).read_text(encoding="utf-8"), findings)
-        with atomic_path(root / page) as partial:
+    write_table(at_chance(findings.tables), root / PUBLISHED / "at_chance.csv")
+    if findings.verification is not None:
+        write_table(findings.verification, root / PUBLISHED / VERIFIED)
+    for page in sorted(root.glob("docs/**/*.md")):
+        text = refill(page.read_text(encoding="utf-8"), findings)
+        with atomic_path(page) as partial:
             partial.write_text(text, encoding="utf-8")
-    Parallel(n_jobs)(
-        delayed(_draw)(root, config, name, scores) for name, scores in findings.tables.items()
-    )
-    pictures = [root / f"figures/published/claims.{suffix}" for suffix in ("pdf", "png")]
-    draw_claims(findings.judged.claims, findings.judged.comparisons, "", pictures)
+    claims, set_ups, _ = findings.judged
+    with published_picture(root / _FIGURES, "choices") as files:
+        draw_choices(claims, set_ups, choices_figure_job(config), files)
     write_report(_report_job(root, findings, config), root / PUBLISHED / "report.html", linked=True)

@@ -11,12 +11,20 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
+from PIL import Image
 
 from ldfa._io.files import PathLike, atomic_path
-from ldfa._suite.scoring.set_ups import MAIN
+from ldfa._suite.scoring.conclusions import UNTESTED
+from ldfa._suite.scoring.conditions import MAIN
 from ldfa._suite.scoring.tables import read_table, summarise
-from ldfa._suite.scoring.verdicts import UNTESTED, Judgement
-from ldfa._suite.scoring.wording import conclusion_in_words, open_questions, points_with_interval
+from ldfa._suite.scoring.verdicts import Judgement
+from ldfa._suite.scoring.wording import (
+    claims_by_robustness,
+    conclusion_in_words,
+    effect_in_words,
+    open_questions,
+    points_with_interval,
+)
 
 _SET_UP_COLUMNS = {"choice": "set-up", "conclusion": "conclusion", "effect": "effect"}
 _SET_UP_COLUMNS |= {"in_words": "after correction", "verdict": "strict verdict"}
@@ -32,6 +40,12 @@ def _embedded(picture: PathLike) -> str:
     return f"data:image/png;base64,{base64.b64encode(Path(picture).read_bytes()).decode()}"
 
 
+def _image(picture: PathLike, address: Callable[[PathLike], str]) -> dict[str, Any]:
+    """With its size known, an image that loads late does not move what a link points to."""
+    with Image.open(picture) as image:
+        return {"src": address(picture), "width": image.width, "height": image.height}
+
+
 def _difference(row: Mapping[str, Any]) -> str:
     outcome = row["outcome"]
     if outcome == UNTESTED:
@@ -43,7 +57,7 @@ def _difference(row: Mapping[str, Any]) -> str:
     return f"{points_with_interval(numbers)}: {outcome}{doubt}"
 
 
-def _claim(claim: dict[str, Any], judged: Judgement) -> dict[str, Any]:
+def _claim(claim: dict[Any, Any], judged: Judgement) -> dict[str, Any]:
     set_ups = judged.set_ups[judged.set_ups["claim"] == claim["claim"]]
     rows = judged.comparisons[judged.comparisons["claim"] == claim["claim"]]
     rows = rows[rows["set_up"] == MAIN]
@@ -53,6 +67,7 @@ def _claim(claim: dict[str, Any], judged: Judgement) -> dict[str, Any]:
     names = {"higher": "said to be higher", "lower": "than", "by": "by over (points)"}
     return claim | {
         "said": conclusion_in_words(claim),
+        "effect": effect_in_words(claim),
         "set_ups": _html(set_ups[list(_SET_UP_COLUMNS)].rename(columns=_SET_UP_COLUMNS)),
         "table": _html(shown.rename(columns=names)),
     }
@@ -70,7 +85,7 @@ def _section(
     settings = [{name: _plain(value) for name, value in row.items()} for row in section["settings"]]
     table = section["table"]
     return dict(section) | {
-        "pictures": list(map(address, section["pictures"])),
+        "pictures": [_image(picture, address) for picture in section["pictures"]],
         "settings": _html(pd.DataFrame(settings)) if settings else "",
         "numbers": _html(summarise(read_table(table))) if table and not linked else "",
         "scores": address(table) if table and linked else "",
@@ -85,16 +100,21 @@ def write_report(job: Mapping[str, Any], path: PathLike, linked: bool = False) -
 
     address = link if linked else _embedded
     judged = Judgement(*map(read_table, job["judgement"]))
-    claims = [_claim(claim, judged) for claim in judged.claims.to_dict("records")]
+    claims = {row["claim"]: _claim(row, judged) for row in judged.claims.to_dict("records")}
+    groups = {
+        heading: [claims[row["claim"]] for row in rows]
+        for heading, rows in claims_by_robustness(judged).items()
+    }
     # The paper's figures come first, by number.
     sections = sorted(job["sections"], key=lambda s: s["name"] if s["name"][:3] == "fig" else "~")
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     content = page.render(
         run=job,
-        claims=claims,
-        open_questions=open_questions(claims),
-        picture=address(job["picture"]),
+        claims=claims.values(),
+        groups=groups,
+        open_questions=open_questions(list(claims.values())),
+        picture=_image(job["picture"], address),
         census=_html(read_table(job["census"]).drop(columns="dataset")),
         sections=[_section(section, address, linked) for section in sections],
     )

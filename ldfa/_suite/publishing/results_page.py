@@ -10,8 +10,8 @@ import pandas as pd
 from ldfa._suite.publishing.search_page import SEARCH_TABLES, Development
 from ldfa._suite.scoring.comparisons import paired_outcome
 from ldfa._suite.scoring.tables import group_means
-from ldfa._suite.scoring.verdicts import Judgement
-from ldfa._suite.scoring.wording import conclusion_in_words, points_with_interval
+from ldfa._suite.scoring.verdicts import CONFIRMATION, Judgement
+from ldfa._suite.scoring.wording import claims_by_robustness, effect_in_words, points_with_interval
 
 _BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _MINUTES_WORTH_A_ROW = 5
@@ -39,24 +39,55 @@ def _markdown(rows: list[dict[str, Any]]) -> str:
     return re.sub(r"(?<=\|)-{4,}(?=\|)", "---", re.sub(" {2,}", " ", table))
 
 
-def _link(target: str, findings: Findings) -> str:
-    published = target in findings.tables
-    return f"[{target}](../figures/published/{target}.png)" if published else target
-
-
 def _claims(findings: Findings) -> list[dict[str, Any]]:
+    """Each claim in the main set-up and across all of them, under a heading for its group."""
     rows = []
-    for claim in findings.judged.claims.to_dict("records"):
-        figure = f"[{claim['claim']}](../figures/published/{claim['targets'].split()[0]}.png)"
-        rows.append(
-            {
-                "the paper says": f"{claim['statement']} {figure}",
-                "effect": claim["effect"],
-                "conclusion": conclusion_in_words(claim),
-                "changes with": claim["depends_on"],
-            }
-        )
+    for heading, claims in claims_by_robustness(findings.judged).items():
+        rows.append({"the paper says": f"**{heading}**"})
+        for claim in claims:
+            figure = f"[{claim['claim']}](../figures/published/{claim['targets'].split()[0]}.png)"
+            stand_ins = ", on stand-ins" if claim["on_stand_ins"] else ""
+            conclusion = claim["on_stand_ins"] or claim["conclusion"]
+            rows.append(
+                {
+                    "the paper says": f"{claim['statement']} {figure}{stand_ins}",
+                    "it holds": claim["holds_when"],
+                    "main set-up": f"{conclusion}: {effect_in_words(claim)}",
+                }
+            )
     return rows
+
+
+def _confirmation(findings: Findings) -> list[dict[str, Any]]:
+    """On the fresh draws, the lead over the best rival in each panel that a claim names."""
+    comparisons = findings.judged.comparisons
+    fresh = comparisons[comparisons["set_up"] == CONFIRMATION].dropna(subset="low")
+    rows = []
+    for metric, panels in fresh.groupby("metric", sort=False):
+        closest = panels.loc[panels.groupby("source", sort=False)["difference"].idxmin()]
+        leads = {
+            row["source"]: f"{points_with_interval(row)}, {row['lower'].partition(' (')[0]}"
+            for row in closest.to_dict("records")
+        }
+        rows.append({"score": metric} | leads)
+    return rows
+
+
+def _networks(findings: Findings) -> list[dict[str, Any]]:
+    """What each reading gains from its trained networks, in the mean over the data sets."""
+    rows, none = [], pd.DataFrame(columns=["study", "metric"])
+    for (_, metric), study in findings.tables.get("audit", none).groupby(["study", "metric"]):
+        means = study.pivot_table("value", "repeat", "method", sort=False)
+        base = means.columns[0]
+        gains = {
+            f"over {kind.lower()}": points_with_interval(paired_outcome(means[base] - means[m], 0))
+            for kind in ("Untrained networks", "No networks")
+            for m in means.columns
+            if m.startswith(kind)
+        }
+        if gains:
+            rows.append({"reading": base, "score": metric, "draws": len(means)} | gains)
+    return sorted(rows, key=lambda row: (row["reading"], row["score"] != "purity"))
 
 
 def _audit(of_rivals: bool, findings: Findings) -> list[dict[str, Any]]:
@@ -110,29 +141,6 @@ def _leads(findings: Findings) -> list[dict[str, Any]]:
     return pd.DataFrame(leads).rename_axis("set").reset_index().to_dict("records")
 
 
-def _methods_at_chance(panel: pd.DataFrame) -> list[str]:
-    """Those not clearly above chance in some setting. Where there are several, in how many."""
-    names = []
-    for method, own in panel.groupby("method", sort=False):
-        leads = (own["value"] - own["chance"]).groupby([own["study"], own["setting"]])
-        outcomes = [paired_outcome(lead, 0)["outcome"] for _, lead in leads]
-        if count := sum(outcome in ("unclear", "reversed") for outcome in outcomes):
-            share = f" in {count} of {len(outcomes)} settings" if len(outcomes) > 1 else ""
-            names.append(f"{method}{share}")
-    return names
-
-
-def _at_chance(findings: Findings) -> list[dict[str, Any]]:
-    rows = []
-    for target, scores in findings.tables.items():
-        panels = scores.query("metric != 'seconds'").groupby(["source", "metric"], sort=False)
-        for (source, metric), panel in panels:
-            if names := _methods_at_chance(panel):
-                place = {"figure": _link(target, findings), "data": source, "score": metric}
-                rows.append(place | {"not clearly above chance": "; ".join(names)})
-    return rows
-
-
 def _verified(findings: Findings) -> list[dict[str, Any]]:
     """For each table, how many of its first seed's scores came out the same when computed again."""
     if findings.verification is None:
@@ -168,7 +176,8 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
     "verified": _verified,
     "rivals": _rivals,
     "leads": _leads,
-    "chance": _at_chance,
+    "confirmation": _confirmation,
+    "networks": _networks,
     "times": _times,
 }
 

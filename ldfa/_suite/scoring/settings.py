@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 TUNED_MARK, REUSED_MARK = "†", "‡"
+ROLES = ("methods", "additions", "controls")  # the lists in which a study names its methods
 SWEPT = "at_"  # begins the name of a swept setting's column
 
 
@@ -36,5 +37,5 @@ def method_labels(rows: pd.DataFrame) -> dict[str, str]:
     return labels
 
 
-def study_methods(study: Mapping[str, Any]) -> list[str]:
-    return [*study["methods"], *study.get("additions", []), *study.get("controls", [])]
+def study_methods(study: Mapping[str, Any]) -> list[Any]:
+    return [method for role in ROLES for method in study.get(role, [])]

@@ -9,6 +9,7 @@ from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.scoring.settings import SWEPT, swept_columns
 
 PUBLISHED = "results/published"
+STORED_FIGURES = 6
 _LATER_COLUMNS = ("dimensions", "tuned", "reused")
 _TEXT_COLUMNS = (
     "dataset",
@@ -24,7 +25,7 @@ _TEXT_COLUMNS = (
 
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
     with atomic_path(path) as partial:
-        table.to_csv(partial, index=False, float_format="%.6g")
+        table.to_csv(partial, index=False, float_format=f"%.{STORED_FIGURES}g")
 
 
 def _from_first_layout(table: pd.DataFrame) -> pd.DataFrame:

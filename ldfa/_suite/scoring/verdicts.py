@@ -1,17 +1,35 @@
-"""From a claim's comparisons to its conclusion, and what that depends on. See docs/protocol.md."""
+"""Judging each claim in all its set-ups, and saying when it holds. See docs/protocol.md."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ldfa._suite.scoring import comparisons as declared
-from ldfa._suite.scoring.set_ups import MAIN, SetUp
+from ldfa._suite.scoring import conditions
+from ldfa._suite.scoring.comparisons import compare
+from ldfa._suite.scoring.conclusions import UNTESTED, Comparison, conclusion, holm, summary
+from ldfa._suite.scoring.conditions import MAIN, Options
 
 NOT_ON_ITS_DATA = "not tested on the paper's data"
-UNTESTED = "untested"
-_PANEL = ["target", "dataset", "metric"]
-_SAME_COMPARISON = ["claim", *_PANEL, "higher", "lower", "margin"]
+CONFIRMATION = "confirmation"  # the target that repeats a set-up on fresh draws, and that repeat
+_SAME_COMPARISON = ["claim", "target", "dataset", "metric", "higher", "lower", "margin"]
+
+
+class SetUp(NamedTuple):
+    """One combination of the options that bear on a claim."""
+
+    name: str
+    options: Options
+    comparisons: list[dict[str, Any]]  # the claim's, between the methods that this set-up runs
+
+    @property
+    def changes(self) -> Options:
+        return tuple(option for option in self.options if not option.is_main)
+
+    @property
+    def in_words(self) -> str:
+        return conditions.in_words(self.changes) if self.changes else "the main set-up"
 
 
 class Judgement(NamedTuple):
@@ -22,163 +40,150 @@ class Judgement(NamedTuple):
     comparisons: pd.DataFrame  # a row for each comparison in each of those
 
 
-def holm(p_values: pd.Series) -> pd.Series:
-    """Holm's adjusted p-values, which hold the chance of any false finding among them to theirs."""
-    rising = p_values.dropna().sort_values()
-    return (rising * range(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
+class _Judged(NamedTuple):
+    """A claim in one set-up."""
+
+    set_up: SetUp
+    comparisons: list[Comparison]
+    summary: dict[str, Any]
+
+    @property
+    def conclusion(self) -> str:
+        return self.summary["conclusion"]
 
 
-def _bears_on(claim: Mapping[str, Any], set_up: SetUp, main: SetUp) -> bool:
-    return set_up is main or any(
-        set_up.rows_for(spec["target"], method) != main.rows_for(spec["target"], method)
-        for spec in claim["comparisons"]
-        for side in ("higher", "lower")
-        for method in declared.as_list(spec[side]["method"])
-    )
-
-
-def _compared(
-    name: str, claim: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], set_up: SetUp
+def _all_comparisons(
+    set_ups: Mapping[str, Sequence[SetUp]], tables: Mapping[str, pd.DataFrame]
 ) -> pd.DataFrame:
-    """A claim's comparisons in one set-up, with their outcomes after Holm's correction too."""
-    scores = {spec["target"]: set_up.table(spec["target"], tables) for spec in claim["comparisons"]}
-    found = declared.compare(
-        {name: claim}, {t: own for t, own in scores.items() if own is not None}
-    )
-    found = found.drop_duplicates(_SAME_COMPARISON)
+    """Every comparison, also with its outcome after Holm's correction within its set-up."""
+    declared = {
+        (claim, set_up.name): {"comparisons": set_up.comparisons}
+        for claim in set_ups
+        for set_up in set_ups[claim]
+    }
+    found = compare(declared, tables).drop_duplicates(_SAME_COMPARISON)
+    adjusted = found["p"].astype(float).groupby(found["claim"], sort=False).transform(holm)
+    found.insert(1, "set_up", [set_up for _, set_up in found["claim"]])
     return found.assign(
-        target=found["target"].replace(set_up.tables),
-        corrected=found["outcome"].mask(holm(found["p"].astype(float)) >= 0.05, "unclear"),
+        claim=[claim for claim, _ in found["claim"]],
+        corrected=found["outcome"].mask(adjusted >= 0.05, "unclear"),
         wrong_way=(found["outcome"] == "reversed") & (found["high"].astype(float) < 0),
     )
 
 
-def _strict_verdict(outcomes: pd.Series) -> str:
-    if (outcomes == "reversed").any():
-        return "contradicted"
-    if (outcomes == UNTESTED).any() or outcomes.empty:
-        return UNTESTED
-    return "supported" if (outcomes == "holds").all() else "inconclusive"
-
-
-def _against_every_rival(outcomes: pd.Series) -> str:
-    """A method is best in a panel only if it beats every rival there, and one reverses it."""
-    words = {"supported": "holds", "contradicted": "reversed", "inconclusive": "unclear"}
-    return words.get(_strict_verdict(outcomes), UNTESTED)
-
-
-def _counted(claim: Mapping[str, Any], own: pd.DataFrame) -> pd.DataFrame:
-    """The corrected outcome and the difference of each comparison, or else of each panel."""
-    if not claim.get("best"):
-        return own[["corrected", "difference"]]
-    panels = own.astype({"difference": float}).groupby(_PANEL, sort=False)
-    return panels.agg({"corrected": _against_every_rival, "difference": "min"})
-
-
-def _conclusion(outcomes: pd.Series) -> str:
-    if (outcomes == UNTESTED).any() or outcomes.empty:
-        return UNTESTED
-    holding, reversals = (outcomes == "holds").sum(), (outcomes == "reversed").sum()
-    if 2 * holding > len(outcomes):
-        return "holds" if holding == len(outcomes) else "holds in part"
-    return "fails" if reversals > holding else "unclear"
-
-
-def _in_words(outcomes: pd.Series, unit: str) -> str:
-    """What tells a claim that fails in one place from one that fails everywhere."""
-    if not (tested := (outcomes != UNTESTED).sum()):
+def _holds_when(judged: Sequence[_Judged]) -> str:
+    """The fewest conditions under which a claim holds, and any more under which most of it does."""
+    tested = [one for one in judged if one.conclusion != UNTESTED]
+    if not tested:
         return ""
-    counts = {kind: (outcomes == kind).sum() for kind in ("reversed", "unclear")}
-    rest = "".join(f", {count} {kind}" for kind, count in counts.items() if count)
-    rest += ", others untested" if tested < len(outcomes) else ""
-    return f"{(outcomes == 'holds').sum()} of {tested} {unit} hold{rest}"
+
+    def when(*conclusions: str) -> str:
+        wanted = [one.set_up.options for one in tested if one.conclusion in conclusions]
+        others = [one.set_up.options for one in tested if one.conclusion not in conclusions]
+        return conditions.when(wanted, others)
+
+    clauses = [when("holds")]
+    if any(one.conclusion == "holds in part" for one in tested):
+        clauses.append(f"at least in part {when('holds', 'holds in part')}")
+    if len(tested) < len(judged):
+        clauses.append(f"{len(judged) - len(tested)} more not run")
+    return "; ".join(clauses)
 
 
-def _effect(differences: pd.Series) -> str:
-    """The median difference and the extremes, in points."""
-    points = (100 * differences.astype(float).dropna()).round(7)
-    if points.empty:
+def _left_open(judged: Sequence[_Judged]) -> str:
+    """The fewest conditions that describe the set-ups without results."""
+    untested = [one.set_up.options for one in judged if one.conclusion == UNTESTED]
+    tested = [one.set_up.options for one in judged if one.conclusion != UNTESTED]
+    if not tested:
         return ""
-    return f"{points.median():+.1f} ({points.min():+.1f} to {points.max():+.1f})"
+    return "; ".join(map(conditions.in_words, conditions.fewest_conditions(untested, tested)))
 
 
-def _in_a_set_up(claim: Mapping[str, Any], own: pd.DataFrame) -> dict[str, Any]:
-    counted = _counted(claim, own)
-    return {
-        "conclusion": _conclusion(counted["corrected"]),
-        "effect": _effect(counted["difference"][counted["corrected"] != UNTESTED]),
-        "in_words": _in_words(
-            counted["corrected"], "panels" if claim.get("best") else "comparisons"
-        ),
-        "verdict": _strict_verdict(own["outcome"]),
-        "corrected_verdict": _strict_verdict(own["corrected"]),
-        "hold": (own["outcome"] == "holds").sum(),
-        "reversed": (own["outcome"] == "reversed").sum(),
-        "comparisons": len(own),
-        "repeats": own["repeats"].min() if len(own) else 0,
-    }
+def _depends_on(main: _Judged, judged: Sequence[_Judged]) -> str:
+    """The options that change the main set-up's conclusion by themselves."""
+    if main.conclusion == UNTESTED:
+        return ""
+    return "; ".join(
+        f"{one.set_up.in_words} ({one.conclusion})"
+        for one in judged
+        if len(one.set_up.changes) == 1 and one.conclusion not in (main.conclusion, UNTESTED)
+    )
 
 
-def _cautions(own: pd.DataFrame) -> str:
+def _on_fresh_draws(repeated: _Judged | None) -> str:
+    if repeated is None or repeated.conclusion == UNTESTED:
+        return ""
+    found = repeated.summary
+    return (
+        f"with {repeated.set_up.in_words}: {found['conclusion']}, "
+        f"at {found['effect']}; {found['in_words']}"
+    )
+
+
+def _cautions(comparisons: Sequence[Comparison]) -> str:
     reasons = {"near_chance": "scores near chance", "unequal_dimensions": "unequal dimensions"}
-    counts = {reason: own[column].eq(True).sum() for column, reason in reasons.items()}
-    return "; ".join(f"{reason} in {n} of {len(own)}" for reason, n in counts.items() if n)
+    counts = {
+        reason: sum(row[column] is True for row in comparisons)
+        for column, reason in reasons.items()
+    }
+    return "; ".join(f"{reason} in {n} of {len(comparisons)}" for reason, n in counts.items() if n)
 
 
-def _without_each(claim: Mapping[str, Any], own: pd.DataFrame, conclusion: str) -> str:
+def _without_each(claim: Mapping[str, Any], main: _Judged) -> str:
     """Whether a conclusion hinges on a score that the paper may not have used."""
-    if not (metrics := claim.get("doubtful_metrics", [])) or conclusion == UNTESTED:
+    metrics = claim.get("doubtful_metrics", [])
+    if not metrics or main.conclusion == UNTESTED:
         return ""
-    rest = {m: _conclusion(_counted(claim, own[own["metric"] != m])["corrected"]) for m in metrics}
-    changes = [f"Without {m}: {other}." for m, other in rest.items() if other != conclusion]
+    changes = []
+    for metric in metrics:
+        other = conclusion(claim, [row for row in main.comparisons if row["metric"] != metric])
+        if other != main.conclusion:
+            changes.append(f"Without {metric}: {other}.")
     return " ".join(changes) or f"The conclusion stands without any one of {', '.join(metrics)}."
 
 
-def _claim_row(
-    claim: Mapping[str, Any], own: pd.DataFrame, main: Mapping[str, Any], others: list[dict]
-) -> dict[str, Any]:
-    """`own` is the claim's comparisons in the main set-up, and the rest its rows of `set_ups`."""
-    outcome = main["conclusion"]
-    stand_ins = "; ".join(own["source"][own["stands_in_for"].fillna("") != ""].unique())
-    changes = [row for row in others if row["conclusion"] not in (outcome, UNTESTED)]
-    depends_on = (f"{row['choice']} ({row['conclusion']})" for row in changes)
+def _claim_row(claim: Mapping[str, Any], by_set_up: Mapping[str, _Judged]) -> dict[str, Any]:
+    main, judged = by_set_up[MAIN], [one for n, one in by_set_up.items() if n != CONFIRMATION]
+    on_stand_ins = (row for row in main.comparisons if pd.notna(row["stands_in_for"]))
+    stand_ins = dict.fromkeys(row["source"] for row in on_stand_ins if row["stands_in_for"])
+    margins = sorted({100 * row["margin"] for row in main.comparisons})
     return {
-        "claim": main["claim"],
-        "conclusion": NOT_ON_ITS_DATA if stand_ins else outcome,
-        "depends_on": "" if outcome == UNTESTED else "; ".join(depends_on),
-        "left_open": "; ".join(row["choice"] for row in others if row["conclusion"] == UNTESTED),
-        "on_stand_ins": outcome if stand_ins else "",
-        **{
-            key: value
-            for key, value in main.items()
-            if key not in ("set_up", "choice", "conclusion")
-        },
-        "targets": " ".join(own["target"].unique()),
-        "stand_ins": stand_ins,
-        "cautions": _cautions(own),
+        "conclusion": NOT_ON_ITS_DATA if stand_ins else main.conclusion,
+        "holds_when": _holds_when(judged),
+        "depends_on": _depends_on(main, judged),
+        "left_open": _left_open(judged),
+        "on_stand_ins": main.conclusion if stand_ins else "",
+        "on_fresh_draws": _on_fresh_draws(by_set_up.get(CONFIRMATION)),
+        "must_exceed": " or ".join(f"{margin:g} points" for margin in margins),
+        **{key: value for key, value in main.summary.items() if key != "conclusion"},
+        "targets": " ".join(dict.fromkeys(row["target"] for row in main.comparisons)),
+        "stand_ins": "; ".join(stand_ins),
+        "cautions": _cautions(main.comparisons),
         **{key: claim.get(key, "") for key in ("statement", "paper", "section")},
-        "note": f"{claim.get('note', '')} {_without_each(claim, own, outcome)}".strip(),
+        "note": f"{claim.get('note', '')} {_without_each(claim, main)}".strip(),
     }
 
 
 def judge(
-    claims: Mapping[str, Any], tables: Mapping[str, pd.DataFrame], set_ups: Mapping[str, SetUp]
+    claims: Mapping[str, Any],
+    tables: Mapping[str, pd.DataFrame],
+    set_ups: Mapping[str, Sequence[SetUp]],
 ) -> Judgement:
-    """Every claim's conclusion in the main set-up, and in each other one that bears on it."""
-    claim_rows, set_up_rows, comparisons = [], list[dict[str, Any]](), []
+    """Every claim's conclusion in each of its set-ups, which are given by the claim's name."""
+    comparisons = _all_comparisons({name: set_ups[name] for name in claims}, tables)
+    grouped = defaultdict(list)
+    for row in comparisons.to_dict("records"):
+        grouped[row["claim"], row["set_up"]].append(row)
+    choices = [option.choice for name in claims for option in set_ups[name][0].options]
+    claim_rows, set_up_rows = [], []
     for name, claim in claims.items():
-        found = {
-            title: _compared(name, claim, tables, set_up)
-            for title, set_up in set_ups.items()
-            if _bears_on(claim, set_up, set_ups[MAIN])
-        }
-        rows = {
-            title: {"claim": name, "set_up": title, "choice": set_ups[title].choice}
-            | _in_a_set_up(claim, own)
-            for title, own in found.items()
-        }
-        set_up_rows += rows.values()
-        claim_rows.append(_claim_row(claim, found[MAIN], rows.pop(MAIN), list(rows.values())))
-        for title, own in found.items():
-            comparisons += [{"claim": name, "set_up": title} | r for r in own.to_dict("records")]
-    return Judgement(*map(pd.DataFrame, (claim_rows, set_up_rows, comparisons)))
+        by_set_up = {}
+        for set_up in set_ups[name]:
+            rows: list[Any] = grouped[name, set_up.name]
+            by_set_up[set_up.name] = judged = _Judged(set_up, rows, summary(claim, rows))
+            if set_up.name != CONFIRMATION:
+                place = {"claim": name, "set_up": set_up.name, "choice": set_up.in_words}
+                options = {option.choice: option.name for option in set_up.options}
+                set_up_rows.append(place | judged.summary | dict.fromkeys(choices, "") | options)
+        claim_rows.append({"claim": name} | _claim_row(claim, by_set_up))
+    return Judgement(pd.DataFrame(claim_rows), pd.DataFrame(set_up_rows), comparisons)

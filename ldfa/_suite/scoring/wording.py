@@ -1,12 +1,22 @@
-"""How a row of `claims.csv` is put in words, alike in the picture, the report and the manual."""
+"""How the rows of `claims.csv` are put in words, alike in the report and the manual."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ldfa._suite.scoring.verdicts import UNTESTED
+from ldfa._suite.scoring.conclusions import UNTESTED
+from ldfa._suite.scoring.verdicts import Judgement
 
 Claim: TypeAlias = Mapping[str, Any]
+
+_HOLDING = {"holds", "holds in part"}
+_GROUPS = (
+    "Holds, at least in part, in every set-up that was run",
+    "Turns on a choice",
+    "Fails in every set-up that was run",
+    "Shown in no set-up, though not always refuted",
+    "Not tested",
+)
 
 
 def points_with_interval(outcome: Mapping[str, Any]) -> str:
@@ -19,6 +29,31 @@ def conclusion_in_words(claim: Claim) -> str:
     outcome = claim["on_stand_ins"]
     beside = f"; on stand-ins: {outcome}" if outcome not in ("", UNTESTED) else ""
     return claim["conclusion"] + beside
+
+
+def effect_in_words(claim: Claim) -> str:
+    """The effect, with the margin that it must exceed unless that is zero."""
+    if not claim["effect"] or claim["must_exceed"] == "0 points":
+        return claim["effect"]
+    return f"{claim['effect']}; must exceed {claim['must_exceed']}"
+
+
+def _group(conclusions: set[str]) -> str:
+    always, depends, never, unproven, untested = _GROUPS
+    if not conclusions:
+        return untested
+    if conclusions & _HOLDING:
+        return always if conclusions <= _HOLDING else depends
+    return never if conclusions == {"fails"} else unproven
+
+
+def claims_by_robustness(judged: Judgement) -> dict[str, list[Any]]:
+    """The claims under headings that say how their conclusions vary over the set-ups."""
+    conclusions = judged.set_ups.groupby("claim")["conclusion"].agg(set)
+    groups: dict[str, list[Any]] = {heading: [] for heading in _GROUPS}
+    for claim in judged.claims.to_dict("records"):
+        groups[_group(conclusions[claim["claim"]] - {UNTESTED})].append(claim)
+    return {heading: claims for heading, claims in groups.items() if claims}
 
 
 def open_questions(claims: Sequence[Claim]) -> list[str]:
