@@ -8,3 +8,10 @@ targets:
   fig22: *no_runs
   fig23: *no_runs
   fig15: { studies: { main: { datasets: [birds] } } }
+too_costly: # Each option is run in some figure.
+  - { targets: [fig16], options: [literal, together] }
+  - { targets: &photos [fig18, fig21], options: [together] }
+  - { targets: *photos, options: [interpolated] }
+  - { targets: *photos, options: [plain_descent] }
+  - { targets: [fig18], options: [roots] }
+  - { targets: [fig21], options: [tuned, all_rows] }

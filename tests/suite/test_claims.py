@@ -7,21 +7,20 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from ldfa._suite.scoring.set_ups import read_set_ups
 from scipy import stats
 
 from ldfa._suite.methods import all_parameters
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
+from ldfa._suite.planning.set_ups import Variant, set_ups_by_claim
 from ldfa._suite.scoring.comparisons import paired_outcome
 from ldfa._suite.scoring.settings import label, swept_columns
 from ldfa._suite.scoring.verdicts import judge
 
 CONFIG = Path(__file__).parents[2] / "config"
 CLAIMS = yaml.safe_load((CONFIG / "claims.yaml").read_text())["claims"]
-PLAN = Plan(read_config(CONFIG) | {"extras": True})
-SET_UPS = read_set_ups(PLAN.config)
-ORIGINALS = {new: old for own in PLAN.config["line_ups"].values() for old, new in own.items()}
+PLAN = Plan(read_config(CONFIG) | {"extras": True, "too_costly": []})
+SET_UPS = set_ups_by_claim(PLAN.config)
 DIGITS = ("mnist", "usps")
 
 
@@ -51,15 +50,16 @@ PAPERS_WORLD = {
     "C12": lambda c, _: c.method == "RLGS",
     "C13": lambda c, _: label(c.setting) == "n_neighbors=2",
     "C14": lambda c, _: label(c.setting) == "layers=512-256-128-64",
-    "C15": lambda c, _: {"t-SNE": 1.2, "LDFA": 1}.get(c.method, 0),
+    "C15": ldfa_leads,
     "C16": ldfa_leads,
     "C17": ldfa_leads,
     "C18": ldfa_leads,
+    "C19": ldfa_leads,
 }
 
 
 def original(cell):
-    return replace(cell, method=ORIGINALS.get(cell.method, cell.method))
+    return replace(cell, variant=Variant(cell.variant.method.partition(" (")[0]))
 
 
 def tables_for(claim, lead, repeats=5, noise=0.0):
@@ -70,7 +70,7 @@ def tables_for(claim, lead, repeats=5, noise=0.0):
     rng = np.random.default_rng(0)
     return {
         target: pd.DataFrame(
-            vars(cell)
+            {"study": cell.study, "dataset": cell.dataset, "method": cell.method}
             | swept_columns(cell.setting)
             | {"setting": label(cell.setting), "stands_in_for": ""}
             | {"source": cell.dataset, "repeat": repeat, "metric": metric}
@@ -92,7 +92,8 @@ def test_a_claim_is_supported_in_the_papers_world_and_contradicted_in_its_mirror
     right = judged(claim, tables_for(claim, PAPERS_WORLD[claim], noise=0.001))
     assert (right.verdict, right.hold) == ("supported", right.comparisons)
     assert (right.conclusion, right.depends_on) == ("holds", "")
-    assert right.left_open == ("square roots of LBP" if claim == "C7" else "")
+    assert right.left_open == ""
+    assert right.holds_when.startswith(("in all", "in the one"))
 
     def mirror(cell, metric):
         return (
@@ -132,14 +133,6 @@ def test_too_few_repeats_or_missing_results_leave_a_claim_untested():
 def test_the_count_is_of_what_was_tested(missing, shown):
     table = tables_for("C7", ldfa_leads)["fig15"]
     assert judged("C7", {"fig15": table[~table["dataset"].isin(missing)]}).in_words == shown
-
-
-def test_each_choice_is_tried_on_the_claims_that_it_could_change():
-    tried = judge(CLAIMS, {}, SET_UPS).set_ups.groupby("set_up")["claim"].agg(" ".join)
-    assert tried["together"] == "C8 C9 C14"
-    assert tried["plain_descent"] == "C4 C5 C6 C8 C9 C14 C16 C18"
-    assert tried["tuned"] == "C4 C5 C7 C9 C10 C11 C15"
-    assert tried["roots"] == "C7"
 
 
 def test_the_claim_on_little_data_is_judged_in_equal_dimensions():

@@ -60,13 +60,27 @@ def test_a_comparison_names_its_divider_tuned_settings_and_unusual_dimensions(dr
 def test_the_first_picture_is_the_papers_experiment_with_each_methods_quartiles(drawn):
     figure, scores = drawn("fig17")
     names = [tick.get_text() for tick in figure.axes[0].get_yticklabels()]
-    papers = ["LLC (stated)", "t-SNE (stated)", "SAE", "SCAE", "LDFA", "LDFA (literal)"]
-    assert names == [*papers, "PCA", "LLE (default)"]
+    papers = ["LLC (stated)", "t-SNE (stated)", "SAE", "SCAE", "LDFA"]
+    assert names == [*papers, "LDFA (literal)", "PCA", "LLE (default)"]
+    assert figure.axes[0].lines[-1].get_ydata()[0] == len(papers) - 0.5  # the divider
     assert "†" not in words_on(figure)
     own = scores.query("dataset == 'mnist' and metric == '1-NN'").groupby("method")["value"]
     boxes = [box.get_path().get_extents() for box in figure.axes[0].patches]
     for name, box in zip(names, sorted(boxes, key=lambda box: box.y0), strict=True):
         np.testing.assert_allclose(box.intervalx, own.get_group(name).quantile([0.25, 0.75]))
+
+
+def test_panels_of_one_data_set_are_titled_by_classifier_and_share_a_scale(drawn):
+    figure = drawn("fig22")[0]
+    assert [axes.get_title() for axes in figure.axes[:2]] == ["1-NN", "Random forest"]
+    assert len({axes.get_xlim() for axes in figure.axes}) == 1
+    assert "Stanford Dogs" in figure.get_suptitle()
+    assert "unreduced" not in words_on(figure).lower()
+
+
+def test_an_axis_of_uneven_settings_says_so(drawn):
+    labels = [axes.get_xlabel() for axes in drawn("fig08")[0].axes[:2]]
+    assert labels == ["Neighbours, k", "Neighbours, k (not to scale)"]
 
 
 def test_axes_fit_the_scores_and_share_a_scale_and_far_chance_is_marked_at_the_edge(drawn):
@@ -117,5 +131,6 @@ def test_one_stray_point_does_not_flatten_a_map(monkeypatch):
     points.loc[points.index[points["method"] == "PCA"][0], "dim1"] = 1000
     draw_target(jobs.figure_jobs(PLAN, "fig11")[0]["target"], "", [scores, points], [])
     zoomed, whole = figures[0].axes[:2]
+    assert np.prod(zoomed.get_gridspec().get_geometry()) == len(figures[0].axes) == 6
     assert -0.1 < zoomed.get_xlim()[0] < 0.01 < 0.99 < zoomed.get_xlim()[1] < 1.1
     assert (zoomed.get_xlabel(), whole.get_xlabel()) == ("1 far point not shown", "")

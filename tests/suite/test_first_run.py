@@ -143,14 +143,14 @@ def test_plain_snakemake_downloads_everything_and_succeeds_without_nabirds(serve
     assert set(pd.read_csv(results / "fig15.csv")["source"]) == {"Stanford Dogs", "Caltech-256"}
     assert len(pd.read_csv(results / "table1.csv")) == 6
     report = (results / "report.html").read_text()
-    assert re.findall(r'id="(C\d+)"', report) == [f"C{number}" for number in range(1, 19)]
-    assert report.count('class="conclusion untested"') == report.count("Whether this is so") == 18
+    assert re.findall(r'id="(C\d+)"', report) == [f"C{number}" for number in range(1, 20)]
+    assert report.count('class="conclusion untested"') == report.count("Whether this is so") == 19
     assert "never saw its plots" in report
     assert "extras=True" in report
     record = json.loads((results / "run.json").read_text())
     assert record["finished"]
     assert 0 < record["core_seconds"] <= record["cores"] * record["wall_seconds"]
-    assert report.count("data:image/png") == 4  # the claims, Figs 13 and 15, the Frey faces
+    assert report.count("data:image/png") == 4  # the choices, Figs 13 and 15, the Frey faces
     assert "Run in part. NABirds needs a file" in report
     assert "Not run. NABirds needs a file" in report
     purity = pd.read_csv(results / "fig13.csv")["value"].iloc[0]

@@ -6,20 +6,27 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from ldfa._suite.scoring.set_ups import SetUp
+from PIL import Image
 
 from ldfa._suite.data.manifest import manifest
 from ldfa._suite.methods import all_parameters, default_parameters
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
+from ldfa._suite.planning.set_ups import set_ups_by_claim
 from ldfa._suite.publishing.agreement import (
     beside_published,
     compare_with_published,
     read_tolerances,
 )
-from ldfa._suite.publishing.published import PAGES, read_findings
+from ldfa._suite.publishing.picture_store import published_picture
+from ldfa._suite.publishing.published import read_findings
 from ldfa._suite.publishing.results_page import Findings, refill
-from ldfa._suite.publishing.verification import publish_verification, read_verification
+from ldfa._suite.publishing.verification import (
+    current_verification,
+    publish_verification,
+    read_verification,
+)
+from ldfa._suite.scoring.summary import at_chance
 from ldfa._suite.scoring.tables import PUBLISHED, read_table, write_table
 from ldfa._suite.scoring.verdicts import judge
 
@@ -38,7 +45,8 @@ def scores(values, chance=0.1):
 
 
 def generated(name, tables, claims=None, **checks):
-    judged = judge(claims or {}, tables, {"main": SetUp("", {}, {})})
+    config = {"claims": claims or {}, "choices": {}}
+    judged = judge(config["claims"], tables, set_ups_by_claim(config))
     findings = Findings(tables, {}, judged, TARGETS, **checks)
     page = refill(f"Before\n<!-- generated: {name} -->\nstale\n<!-- end -->\nAfter", findings)
     assert page.startswith("Before\n")
@@ -52,14 +60,12 @@ def findings():
     return read_findings(ROOT)
 
 
-@pytest.mark.parametrize(
-    ("name", "block"),
-    list(zip(PAGES, ["claims", "audit", "verified", "rivals", "fresh", "times"], strict=True)),
-)
-def test_the_manual_agrees_with_the_published_tables(findings, name, block):
-    page = (ROOT / name).read_text(encoding="utf-8")
-    assert f"<!-- generated: {block} -->" in page
-    assert refill(page, findings) == page, "run `snakemake redraw`"
+def test_the_manual_agrees_with_the_published_tables(findings):
+    pages = [page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md")]
+    blocks = set(re.findall(r"<!-- generated: (\w+)", "".join(pages)))
+    assert blocks >= {"claims", "networks", "confirmation", "audit", "verified", "rivals", "times"}
+    for page in pages:
+        assert refill(page, findings) == page, "run `snakemake redraw`"
 
 
 def test_the_published_verdicts_follow_from_the_published_tables(findings, tmp_path):
@@ -95,7 +101,11 @@ def test_what_is_published_is_from_clean_commits_and_no_development_draw(finding
     assert findings.tables
     for target, table in findings.tables.items():
         record = findings.provenance[target]
-        assert sorted(set(table["repeat"])) == record["seeds"] == plan.seeds(target)
+        assert sorted(set(table["repeat"])) == record["seeds"]
+        assert set(record["seeds"]) == {
+            s for c in plan.declared[target] for s in plan.cell_seeds(c)
+        }
+        assert max(record["seeds"]) < 1000
         assert not record["commit"].endswith(("dirty", "unknown"))
         assert (ROOT / f"figures/published/{target}.png").is_file()
 
@@ -123,9 +133,46 @@ def test_the_manifest_describes_the_stand_ins(data_dir):
 def test_every_figure_without_photographs_is_published_and_its_claims_judged(findings):
     figures = {f"fig{number:02}" for number in range(6, 24)} - {"fig14"}
     ours = {"audit", "lbp_roots", "deep_features", "peers", "peer_maps", "local_structure"}
+    ours.add("confirmation")
     assert set(findings.tables) == figures | {"rlgs", "few_samples", "sheets", "rounding"} | ours
-    assert len(findings.judged.claims) == 18
-    assert "untested" not in set(findings.judged.set_ups["conclusion"])
+    assert len(findings.judged.claims) == 19
+    costly = read_config(ROOT / "config")["too_costly"]
+    targets = findings.judged.claims.set_index("claim")["targets"].str.split()
+    for row in findings.judged.set_ups.itertuples():
+        is_left_out = any(
+            set(entry["options"]) <= set(row) and set(entry["targets"]) & set(targets[row.claim])
+            for entry in costly
+        )
+        assert (row.conclusion == "untested") == is_left_out
+
+
+def test_the_main_set_ups_conclusions_are_those_of_the_release_but_for_redefined_claims(findings):
+    released = {
+        "holds": [3],
+        "holds in part": [4, 14, 15, 16],
+        "unclear": [1, 2, 12, 17, 18],
+        "fails": [5, 6, 7, 8, 9, 10, 11, 13],
+    }
+    expected = {f"C{n}": conclusion for conclusion, numbers in released.items() for n in numbers}
+    redefined = {"C1": "fails", "C15": "holds", "C17": "negligible", "C19": "fails"}
+    main = findings.judged.set_ups.query("set_up == 'main'").set_index("claim")
+    assert main["conclusion"].to_dict() == expected | redefined
+
+
+@pytest.mark.parametrize("claim", ["C5", "C9"])
+def test_the_set_up_that_is_run_on_fresh_draws_is_the_kindest_to_the_paper(findings, claim):
+    set_ups = findings.judged.set_ups.query("claim == @claim")
+    kindest = set_ups.sort_values(["median", "hold"])["set_up"].iloc[-1]
+    assert kindest.split("+") == read_config(ROOT / "config")["claims"][claim]["on_fresh_draws"]
+    assert set(findings.tables["confirmation"]["repeat"]) == set(range(10, 20))
+    assert findings.judged.claims.set_index("claim")["on_fresh_draws"][claim]
+
+
+def test_the_published_checks_are_of_the_scores_that_are_published_now(findings):
+    stored = read_verification(ROOT / PUBLISHED / "verify.csv")
+    pd.testing.assert_frame_equal(
+        stored, findings.verification.fillna({"commit": "", "processor": ""}), atol=1e-6
+    )
 
 
 def test_every_score_of_a_plain_run_is_published_from_the_one_whole_run(findings):
@@ -190,7 +237,7 @@ def test_the_manuals_table_gives_a_claim_in_words_with_its_effect():
     sides = {"higher": {"method": "A"}, "lower": {"method": ["B", "C"]}}
     comparison = {"target": "fig13", "datasets": ["mnist"], "metrics": ["purity"], **sides}
     claims = {"C1": {"statement": "A is best.", "best": True, "comparisons": [comparison]}}
-    row = "| A is best. [C1](../figures/published/fig13.png) | -20.0 (-20.0 to -20.0) | fails |"
+    row = "[C1](../figures/published/fig13.png) | not in the one set-up | fails: -20.0 (range -20.0"
     assert row in generated("claims", {"fig13": table}, claims)
 
 
@@ -259,16 +306,45 @@ def test_the_table_of_rivals_averages_only_the_sets_put_aside():
 
 def test_only_scores_not_clearly_above_chance_are_listed():
     table = scores({"Good": [0.5, 0.51, 0.52], "Noisy": [0.05, 0.1, 0.3], "Flat": [0.1] * 3})
-    assert "| MNIST | purity | Noisy; Flat |" in generated("chance", {"fig13": table})
-    assert "Noisy" not in generated("chance", {"peers": table.assign(metric="seconds")})
+    listed = at_chance({"fig13": table, "peers": table.assign(metric="seconds")})
+    assert listed[["target", "method"]].to_numpy().tolist() == [
+        ["fig13", "Flat"],
+        ["fig13", "Noisy"],
+    ]
 
 
-def test_a_method_with_several_settings_is_listed_once_with_how_many_are_at_chance():
-    table = pd.concat(
-        scores({"A": [value] * 3}).assign(setting=f"rows={rows}")
-        for rows, value in [(10, 0.1), (20, 0.1), (30, 0.9)]
-    )
-    assert "| purity | A in 2 of 3 settings |" in generated("chance", {"sheets": table})
+def test_the_networks_gain_is_the_mean_over_the_sets_with_its_interval():
+    mnist = scores({"LDFA (literal)": [0.5, 0.6, 0.7], "No networks (literal)": [0.48, 0.56, 0.64]})
+    usps = mnist.assign(source="USPS", value=0.5)
+    page = generated("networks", {"audit": pd.concat([mnist, usps])})
+    assert "| draws | over no networks |" in page
+    assert "| LDFA (literal) | purity | 3 | +2.0 (-0.5 to +4.5) |" in page
+
+
+def test_a_check_follows_a_score_that_is_published_anew(tmp_path):
+    checked = scores({"A": [0.5], "B": [0.5]}).assign(target="fig07", commit="1", processor="p")
+    write_table(checked, tmp_path / "verify.csv")
+    write_table(scores({"A": [0.5, 0.1], "B": [0.6], "C": [0.7]}), tmp_path / "fig07.csv")
+    assert list(current_verification(tmp_path)["outcome"]) == [
+        "within",
+        "outside",
+        "not recomputed",
+    ]
+
+
+def test_a_published_picture_is_rewritten_only_if_it_looks_different(tmp_path):
+    def store(colour, **options):
+        with published_picture(tmp_path, "picture") as (pdf, png):
+            pdf.touch()
+            Image.new("RGB", (9, 9), colour).save(png, **options)
+        return (tmp_path / "picture.png").stat().st_ino, (tmp_path / "picture.png").read_bytes()
+
+    first = store("red")
+    assert store("red", compress_level=0) == first
+    assert store("blue") != first
+    with pytest.raises(ValueError, match="colo"):
+        store("no colour")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["picture.pdf", "picture.png"]
 
 
 def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
@@ -294,7 +370,9 @@ def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
 
 
 def test_a_tolerance_ignores_the_spread_between_draws_and_falls_back_on_like_scores(tmp_path):
-    write_table(scores({"A": [0.5, 0.51], "B": [0.5, 0.53]}), tmp_path / "rounding.csv")
+    as_drawn = scores({"A": [0.5, 0.9], "B": [0.5, 0.1]}).assign(setting="rounding=0")
+    rounded = scores({"A": [0.51, 0.9], "B": [0.5, 0.13]}).assign(setting="rounding=1")
+    write_table(pd.concat([as_drawn, rounded]), tmp_path / "rounding.csv")
     table = pd.concat(
         [
             scores({m: [0.1, 0.9] for m in "ABC"}),

@@ -36,9 +36,9 @@ def usual():
 
 
 @pytest.mark.parametrize("target", ["fig07", "fig17"])
-def test_a_wholly_published_table_comes_back_as_it_is_with_no_embedding(usual, target):
+def test_a_wholly_published_table_comes_back_as_it_is_with_no_other_job(usual, target):
     job = jobs.table_job(usual, target)
-    assert not [file for file in jobs.table_inputs([job]) if "/scores/" in file]
+    assert jobs.table_inputs([job]) == []  # not even the data
     ours, theirs = score_table(read_entries(job)), read_table(ROOT / PUBLISHED / f"{target}.csv")
     columns = ["study", "dataset", "method", "setting", "repeat", "metric", "value", "chance"]
     pd.testing.assert_frame_equal(

@@ -78,3 +78,17 @@ def test_latex_compiles_the_table(tmp_path):
     (tmp_path / "paper.tex").write_text(f"{start}\n{body}\\end{{document}}")
     run = subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True)
     assert run.returncode == 0, run.stdout.decode()
+
+
+def test_a_score_read_from_a_table_ties_with_the_same_score_computed_afresh():
+    values = [47 / 60, 52 / 60, 55 / 60]
+    stored = [float(f"{value:.6g}") for value in values]
+    rows = (
+        {"study": "main", "metric": "1-NN", "method": method, "setting": "", "value": value}
+        | {"dataset": data, "source": data, "dimensions": "2", "tuned": "", "reused": ""}
+        for data in "ab"
+        for method, scores in {"Fresh": values, "Reused": stored, "Poor": [0.1] * 3}.items()
+        for value in scores
+    )
+    ranks = summary_table(pd.DataFrame(rows), []).groupby("method")["mean_rank"].mean()
+    assert ranks.to_dict() == {"Fresh": 1.5, "Reused": 1.5, "Poor": 3}

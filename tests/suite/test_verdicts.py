@@ -3,18 +3,28 @@
 import numpy as np
 import pandas as pd
 import pytest
-from ldfa._suite.scoring.set_ups import SetUp
 from scipy import stats
 
+from ldfa._suite.planning.set_ups import set_ups_by_claim
 from ldfa._suite.scoring.comparisons import paired_outcome
-from ldfa._suite.scoring.verdicts import holm, judge
-from ldfa._suite.scoring.wording import conclusion_in_words, open_questions
+from ldfa._suite.scoring.conclusions import holm
+from ldfa._suite.scoring.verdicts import judge
+from ldfa._suite.scoring.wording import conclusion_in_words, effect_in_words, open_questions
 
 LITERAL, STATED = "LDFA (literal)", {"t-SNE": "t-SNE (stated)"}
-SET_UPS = {
-    "main": SetUp("the main set-up", {}, {"t": STATED}),
-    "literal": SetUp("the literal reading", {}, {"t": STATED | {"LDFA": LITERAL}}),
-    "tuned": SetUp("tuned rivals", {}, {}),
+CHOICES = {
+    "reading": {
+        "options": {
+            "best": {"in_words": "our best reading"},
+            "literal": {"in_words": "the literal reading", "methods": {"LDFA": LITERAL}},
+        }
+    },
+    "rivals": {
+        "options": {
+            "stated": {"in_words": "stated rivals", "methods": STATED},
+            "tuned": {"in_words": "tuned rivals"},
+        }
+    },
 }
 WOBBLE = np.array([-1, 0, 1]) / 10_000
 LDFA, WORSE, LEVEL, BETTER = 0.5 + WOBBLE, 0.4, 0.5, 0.6
@@ -31,11 +41,12 @@ def scores(values, dataset="d", chance=0.1, dimensions=None, stands_in_for=""):
     )
 
 
-def judged(table, rivals=("PCA",), margin=0.0, set_ups=SET_UPS, others=None, **claim):
+def judged(table, rivals=("PCA",), margin=0.0, **claim):
     spec = {"target": "t", "datasets": list(table["dataset"].unique()), "metrics": ["purity"]}
     spec |= {"higher": {"method": "LDFA"}, "lower": {"method": list(rivals)}, "margin": margin}
     claims = {"C": {"statement": "LDFA wins.", "comparisons": [spec]} | claim}
-    return judge(claims, {"t": table} | (others or {}), set_ups).claims.iloc[0]
+    config = {"claims": claims, "choices": CHOICES, "targets": {"t": {"studies": {}}}}
+    return judge(claims, {"t": table}, set_ups_by_claim(config)).claims.iloc[0]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +75,7 @@ def test_a_claim_to_be_best_is_lost_to_one_rival_in_a_panel_and_measured_against
     )
     assert judged(table, "ABC").conclusion == "holds in part"
     best = judged(table, "ABC", best=True)
-    assert (best.conclusion, best.effect) == ("fails", "-10.0 (-20.0 to +10.0)")
+    assert (best.conclusion, best.effect) == ("fails", "-10.0 (range -20.0 to +10.0)")
     assert best.in_words == "1 of 3 panels hold, 2 reversed"
 
 
@@ -74,7 +85,7 @@ def test_a_claim_to_be_best_is_lost_to_one_rival_in_a_panel_and_measured_against
         ({LITERAL: LDFA, "t-SNE": WORSE}, "", ""),
         ({LITERAL: 0.3 + WOBBLE, "t-SNE": WORSE}, "the literal reading (fails)", ""),
         ({"t-SNE": LEVEL}, "tuned rivals (unclear)", "the literal reading"),
-        ({}, "", "the literal reading; tuned rivals"),
+        ({}, "", "tuned rivals; the literal reading"),
     ],
 )
 def test_a_claim_depends_on_the_choices_that_change_it(values, depends_on, left_open):
@@ -87,11 +98,17 @@ def test_a_choice_that_touches_none_of_a_claims_methods_is_not_left_open():
     assert judged(scores({"LDFA": LDFA, LITERAL: LDFA, "PCA": WORSE})).left_open == ""
 
 
-def test_a_set_up_may_take_its_scores_from_another_table():
-    set_ups = {"main": SET_UPS["main"], "roots": SetUp("roots", {"t": "u"}, {})}
-    plain, roots = (scores({"LDFA": LDFA, "PCA": pca}) for pca in (BETTER, WORSE))
-    row = judged(plain, set_ups=set_ups, others={"u": roots})
-    assert (row.conclusion, row.depends_on) == ("fails", "roots (holds)")
+@pytest.mark.parametrize(("spread", "conclusion"), [(20, "negligible"), (200, "unclear")])
+def test_an_effect_is_negligible_only_if_its_whole_interval_is(spread, conclusion):
+    row = judged(scores({"LDFA": 0.5 + spread * WOBBLE, "PCA": LEVEL}), negligible_below=0.01)
+    assert row.conclusion == conclusion
+    # With a standard deviation of 0.2 points and t(2) = 4.30, the interval ends at 0.497.
+    assert ("no gain is above 0.5 points" in row.in_words) == (conclusion == "negligible")
+
+
+def test_an_effect_is_shown_with_the_margin_that_it_must_exceed():
+    row = judged(scores({"LDFA": LDFA, "PCA": 0.47}), margin=0.05)
+    assert effect_in_words(row) == "+3.0 (range +3.0 to +3.0); must exceed 5 points"
 
 
 def test_a_claim_on_stand_ins_is_no_conclusion_on_the_paper():

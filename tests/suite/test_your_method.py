@@ -27,7 +27,7 @@ SMALL = {
     "extras": True,
     "first_seed": 0,
     "repeats": 2,
-    "set_ups": {"together": {"targets": []}},
+    "choices": {"test_rows": {"bears_on": {"except": ["fig17"]}}},
     "targets": {
         "fig13": {"studies": {"main": FACES}},
         "fig17": {"studies": {"main": FACES | {"metrics": ["1-NN"]}}},
