@@ -30,7 +30,9 @@ class Features:
 
     def __init__(self, values: Any) -> None:
         if sparse.issparse(values):
-            self.values = sparse.csr_array(values, dtype=np.float64) / (abs(values).max() or 1)
+            # Without a copy they would share indices, which SciPy sorts in place for either.
+            rows = sparse.csr_array(values, dtype=np.float64, copy=True)
+            self.values = rows / (abs(values).max() or 1)
         else:
             self.values = Projection.to_unit_range(values).apply(values)
         self.known_neighbours = values.shape[0]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ldfa._input.counts import are_counts, row_totals
 from ldfa._input.data import densified
@@ -12,7 +13,7 @@ from ldfa._io.maps.picture import Colouring
 from ldfa._io.readers import Samples
 from ldfa._io.readers.annotated import gene_symbols
 from ldfa._io.readers.columns import as_text
-from ldfa._io.readers.samples import find_name, require_name
+from ldfa._io.readers.samples import find_name, require_name, sorted_rows
 from ldfa._types import Array
 
 
@@ -38,7 +39,7 @@ def _of_a_feature(name: str, matrix: Any, place: int, counts: bool) -> Colouring
     cells = np.ravel(densified(matrix[:, [place]]))
     if not counts:
         return Colouring.by_content(name, list(as_text(pd.Series(cells))))
-    totals = row_totals(matrix)
+    totals = row_totals(sorted_rows(matrix) if sparse.issparse(matrix) else matrix)
     levels = np.log1p(cells / totals.clip(1) * np.nanmedian(totals)).round(3)
     return Colouring(name, list(as_text(pd.Series(levels))), True, unit="log of normalised counts")
 

@@ -157,6 +157,6 @@ def pivot_points(distances: Any, seed: int) -> Array:
     if sparse.issparse(distances):
         # Built from its parts, it gets the 32-bit indices that SciPy 1.14's search needs.
         parts = abs(distances.data), distances.indices, distances.indptr
-        lengths = sparse.csr_matrix(parts, distances.shape)
+        lengths = sparse.csr_matrix(parts, distances.shape, copy=True)
         return from_pivots(csgraph.dijkstra(lengths, False, chosen).T)
     return from_pivots(distances[:, chosen].astype(np.float64))

@@ -28,7 +28,8 @@ def nearest_of_all(values: Any, count: int, n_jobs: int | None) -> Neighbours:
     if not sparse.issparse(values):
         rows = Projection.to_unit_range(values).apply(values, n_jobs).astype(np.float32)
         return Neighbours(*(table[:, 1:] for table in own_neighbours(rows, count, n_jobs)))
-    rows = sparse.csr_array(values, dtype=np.float64) / abs(values).max()
+    # Without a copy they would share indices, which SciPy sorts in place for either.
+    rows = sparse.csr_array(values, dtype=np.float64, copy=True) / abs(values).max()
     size = rows.shape[0]
     ranks, norms = random_ranks(size), row_norms(rows, squared=True)
     order = np.argsort(ranks)  # so that ties do not follow the rows' positions

@@ -17,3 +17,9 @@ def test_both_searches_find_scipys_nearest(form, scale):
     candidates = rng.permuted(RANKED[:, 2:30], axis=1)
     found = nearest_among(values, scale, candidates, rng.permutation(150), 5, 2)
     np.testing.assert_array_equal(found.indices, RANKED[:, 2:7])
+
+
+def test_unsorted_rows_in_single_precision_keep_their_cells():
+    values = sparse.csr_array(ROWS[:, ::-1].astype(np.float32))[:, np.arange(400)[::-1]]
+    assert not values.has_sorted_indices
+    np.testing.assert_array_equal(nearest_of_all(values, 5, 1).indices, RANKED[:, :5])

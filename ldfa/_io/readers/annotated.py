@@ -24,6 +24,7 @@ from ldfa._io.readers.samples import (
     find_name,
     listed,
     require_name,
+    sorted_rows,
     warn,
 )
 
@@ -143,7 +144,7 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
         options.array or _usual_matrix(by_gene, fitted), list(matrices), "--array"
     )
     values: Any = matrices[chosen]
-    values = sparse.csr_array(values) if sparse.issparse(values) else np.asarray(values)
+    values = sorted_rows(values) if sparse.issparse(values) else np.asarray(values)
     if values.dtype.kind not in "biuf" or values.ndim != 2 or 0 in values.shape:
         raise ValueError(f"{chosen!r} is {values.dtype} of shape {values.shape}, not a matrix.")
 

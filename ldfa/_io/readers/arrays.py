@@ -24,6 +24,7 @@ from ldfa._io.readers.samples import (
     find_name,
     listed,
     require_name,
+    sorted_rows,
     warn,
 )
 
@@ -148,7 +149,7 @@ def read_arrays(source: Path | Mapping[str, Any], options: ReadOptions) -> Sampl
             f"{chosen!r} is {values.dtype} of shape {values.shape}, not rows of real numbers."
         )
     if sparse.issparse(values):
-        values = sparse.csr_array(values.T if options.transpose else values)
+        values = sorted_rows(values.T if options.transpose else values)
     else:
         values = np.moveaxis(values, -1, 0) if options.transpose else values
         values = values.reshape(len(values), -1)

@@ -14,7 +14,9 @@ from ldfa._types import Array
 def gaps_in(values: Any) -> Any:
     if not sparse.issparse(values):
         return np.isnan(values)
-    return sparse.csr_array((np.isnan(values.data), values.indices, values.indptr), values.shape)
+    # SciPy sorts a matrix in place, so with shared indices it would deal out the other's cells.
+    parts = np.isnan(values.data), values.indices, values.indptr
+    return sparse.csr_array(parts, values.shape, copy=True)
 
 
 def _without_infinity(values: Any) -> Any:

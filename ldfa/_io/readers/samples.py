@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ldfa._input.parameters import check_choice
 from ldfa._types import Array
@@ -146,6 +147,7 @@ class Samples:
     image_folder: Path | None = None
     sketches: Array | None = None  # of the images, by which copies are known
     ids: Sequence[str] = ()  # which of `carried` name the rows
+    private_ids: Sequence[str] = ()  # those of them that a page must not hold
     hovered: Sequence[str] = ()  # which others a page may hold
     lines: Array | None = None  # where the rows stand in a file that has lines
     numbers: Any = None  # of the rows in the input, from 1
@@ -179,7 +181,9 @@ class Samples:
             )
         batches = [require_name(name, names, "column") for name in dict.fromkeys(options.batch)]
         ids = [name for name in dict.fromkeys([*named, *self.ids]) if name not in batches]
-        return replace(self, ids=ids, hovered=hovered, schema=replace(self.schema, batch=batches))
+        private = [name for name in self.private_ids if name not in (*named, *hovered)]
+        schema = replace(self.schema, batch=batches)
+        return replace(self, ids=ids, private_ids=private, hovered=hovered, schema=schema)
 
     def only(self, kept: Array) -> "Samples":
         if kept.all():
@@ -237,6 +241,15 @@ class Samples:
         return self.numbers.astype(str).astype(object)
 
     @property
+    def shared_ids(self) -> list[str]:
+        return [name for name in self.ids if name not in self.private_ids]
+
+    @property
+    def shares_row_names(self) -> bool:
+        """Whether `row_names` are ids that a page may hold."""
+        return self._unique_id in self.shared_ids
+
+    @property
     def row_word(self) -> str:
         """What goes before one of `row_names` in a sentence."""
         return "" if self._unique_id else "row "
@@ -249,6 +262,18 @@ class Samples:
 
     def for_estimator(self) -> Any:
         return pd.DataFrame(self.values, columns=self.columns) if self.columns else self.values
+
+
+def sorted_rows(matrix: Any) -> sparse.csr_array:
+    """A sparse matrix in SciPy's canonical form, copied if it was not.
+
+    SciPy would otherwise sort the caller's own in place, even to answer a question about it.
+    """
+    rows = sparse.csr_array(matrix)
+    if not rows.has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
 
 
 def listed(names: Sequence[str], most: int = 30) -> str:
