@@ -27,7 +27,7 @@ _CLOSER = 2.5  # Rows must pack closer than shuffled ones by so many standard er
 
 def _leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Array:
     """Each sample's community (Traag, Waltman and van Eck 2019)."""
-    from sknetwork.clustering import Leiden
+    from ldfa._analysis.leiden import BoundedLeiden
 
     if (
         graph.shape[0] > EXACT_SEARCH_LIMIT
@@ -42,7 +42,9 @@ def _leiden(graph: sparse.csr_array, resolution: float, seed: int) -> Array:
         return np.unique(np.where(weight > 0, strongest, parts), return_inverse=True)[1]
     # scikit-network draws from C's generator, which its own `random_state` does not seed.
     ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(seed % 2**31)
-    method = Leiden(resolution, "newman", 1e-4, 1e-4, return_probs=False, return_aggregate=False)
+    method = BoundedLeiden(
+        resolution, "newman", 1e-4, 1e-4, return_probs=False, return_aggregate=False
+    )
     return method.fit_predict(sparse.csr_matrix(graph))
 
 

@@ -122,6 +122,15 @@ def test_cutting_a_graph_as_a_large_one_finds_the_classes_as_well(monkeypatch):
     assert matches[1] > matches[0] - 0.05 > 0.7
 
 
+def test_the_windows_of_a_slow_signal_are_one_group():
+    """Their links tie so closely that a search without a tolerance never ends."""
+    times = np.arange(1011)
+    windows = np.lib.stride_tricks.sliding_window_view(np.sin(times / 400) + times / 300, 12)
+    made = ldfa.embed(windows.round(5), clusters=True)
+    assert set(made.clusters["group"]) == {0}
+    assert np.count_nonzero(np.diff(made.table["cluster"])) == len(made.clusters) - 1
+
+
 def test_one_seed_gives_one_partition(digits):
     first, second = (ldfa.embed(digits[0], resolution=1).table["cluster"] for _ in range(2))
     assert list(first) == list(second)
