@@ -49,23 +49,43 @@ def _rounded(cells: Array) -> Array:
     return np.where(np.isnan(distinct), "", np.array(list(forms), object))[codes]
 
 
+def _by_numbers(names: Array, samples: Samples) -> Array:
+    """The names of rows, with the number in place of any id."""
+    numbers = dict(zip(samples.row_names, samples.numbers.astype(str), strict=True))
+    numbers |= {name: name for name in names if not name or name.startswith("training row ")}
+    return np.array([numbers.get(name, "another row") for name in names], object)
+
+
+def _without_private_ids(samples: Samples) -> dict[str, Any]:
+    """The carried columns, where none gives away an id that the page lacks."""
+    carried = dict(samples.carried)
+    if samples.shares_row_names:
+        return carried
+    for name in carried.keys() & {"duplicate_of", "ldfa_duplicate_of"}:
+        carried[name] = _by_numbers(carried[name], samples)
+    if samples.numbers[-1] != len(samples.numbers):  # Some rows were left out.
+        carried.setdefault(ROW_COLUMN, samples.numbers.astype(str).astype(object))
+    return carried
+
+
 def _shown(samples: Samples) -> dict[str, Any]:
     """The columns that a page holds. Any other may be private."""
     schema, features = samples.schema, list(samples.columns or [])
+    carried = _without_private_ids(samples)
     names = [
         ROW_COLUMN,
-        *samples.ids,
+        *samples.shared_ids,
         samples.label,
         schema.text,
         *schema.batches,
         *samples.hovered,
     ]
     return {
-        name: samples.carried[name]
-        if name in samples.carried
+        name: carried[name]
+        if name in carried
         else _rounded(np.ravel(densified(samples.values[:, [features.index(name)]])).astype(float))
         for name in names
-        if name and (name in samples.carried or name in features)
+        if name and (name in carried or name in features)
     }
 
 
@@ -88,7 +108,7 @@ def pictures_of(
         cluster_column=column or "",
         cluster_names=names,
         classes={name: colours.order_in_source(samples, name) for name in classes},
-        ids=samples.ids,
+        ids=samples.shared_ids,
         text=samples.schema.text or "",
         stop_words=samples.stop_words,
         lacks_features=not (
@@ -107,7 +127,9 @@ def write_pictures(pictures: Sequence[Picture], path: Path) -> None:
     write_page(pictures, path)
     names = [*pictures[0].rows.about, *(picture.colouring.name for picture in pictures)]
     held = listed(list(dict.fromkeys(filter(None, names)))) or "only coordinates"
-    reference = ", and the training rows' colours and nearest ids" if pictures[0].reference else ""
+    reference = ""
+    if layer := pictures[0].reference:
+        reference = ", and the training rows' colours" + " and nearest ids" * bool(layer.about)
     log.info(f"The HTML page holds {held}{reference}. --hover adds a column, or all.")
 
 

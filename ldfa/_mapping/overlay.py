@@ -35,7 +35,8 @@ def pictures_of(
     nearest: Neighbours | None,
 ) -> list[Picture]:
     """The training rows keep their colours, unless `color` asks for others."""
-    kept, reference = model.colouring, _reference(model, nearest)
+    kept = model.colouring
+    reference = _reference(model, nearest if samples.shares_row_names else None)
     asked = color is not None and len(color) > 0
     records = model.clusters.records if model.clusters else []
     names = {str(record["cluster"]): record["cluster_name"] for record in records}

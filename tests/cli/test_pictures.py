@@ -89,6 +89,26 @@ def test_a_page_holds_no_column_that_was_not_asked_for(table, ldfa_says):
     assert "someone@" in Path("map.html").read_text()
 
 
+@pytest.mark.parametrize("key", ["Phone Number", "Email ID", "customerId"])
+@pytest.mark.parametrize("beside", [[], ["id"]])
+def test_a_page_holds_a_key_only_if_it_is_asked_for(table, ldfa_says, key, beside):
+    rows = table[["x0", "x1", "x2", *beside]].copy()
+    rows.iloc[1, :3] = rows.iloc[0, :3]
+    rows.insert(0, key, [f"secret{n}" for n in range(60)])
+    rows.to_csv("in.csv", index=False)
+    made = ldfa.embed(rows, method="rlgs", scores=True, output="out.csv", plot="map.html")
+    assert made.table["duplicate_of"][1] == "secret0"
+    made.transform(rows, scores=True, plot="new.html")
+    ldfa_says("plot out.csv -o again.html")
+    for name in "map.html", "new.html", "again.html":
+        assert "secret" not in Path(name).read_text("utf-8")
+        assert ('"r59"' in Path(name).read_text("utf-8")) == bool(beside)
+    assert '"duplicate_of","kind":"classes","texts":["","1"]' in Path("map.html").read_text("utf-8")
+    for flag in "id", "hover":
+        made.transform(rows, plot="new.html", **{flag: key})
+        assert '"secret59"' in Path("new.html").read_text("utf-8")
+
+
 def test_a_control_character_in_a_label_leaves_an_svg_well_formed(table, ldfa_says):
     table.assign(kind=["a\x1bb", "c"] * 30).to_csv("in.csv", index=False)
     ldfa_says("embed in.csv -o out.csv --label kind --method rlgs --plot map.svg")

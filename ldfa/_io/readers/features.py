@@ -1,7 +1,7 @@
 """Which of a table's columns are features."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,10 @@ from ldfa._io.readers.categories import MOST_CATEGORIES
 from ldfa._io.readers.columns import MOST_GRADES, Column
 from ldfa._io.readers.samples import listed, plural, warn
 
+# Such a column is there to name the rows. Any other key may be a phone or a passport number.
+ROW_NAME = re.compile(r"id|index|idx|row|n[or]\.?|#|unnamed: 0", re.IGNORECASE)
 ID_NAME = re.compile(
-    r"(?i:id|index|idx|row|n[or]\.?|#|unnamed: 0|.*[ _.-]id|(zip|post(al)?)[ _.-]?code"
+    rf"(?i:{ROW_NAME.pattern}|.*[ _.-]id|(zip|post(al)?)[ _.-]?code"
     r"|(sample|specimen|subject|patient|participant|customer|account|order|invoice|case|record|row"
     r"|serial|phone)[ _.-]?(number|num|n[or]\.?|code|#))|.*[a-z](Id|ID)"
 )
@@ -50,6 +52,11 @@ def _kind_of_text(column: Column) -> str:
     if distinct > min(MOST_CATEGORIES, max(MOST_GRADES, rows / 4)) or distinct == rows:
         return "names or free text"
     return _CATEGORIES if distinct > 1 else "one value throughout"
+
+
+def private_among(names: Iterable[str]) -> list[str]:
+    """Those that are named like keys, but not as plainly as `id`."""
+    return [name for name in names if ID_NAME.fullmatch(name) and not ROW_NAME.fullmatch(name)]
 
 
 def _kind(column: Column) -> str:

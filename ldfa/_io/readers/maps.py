@@ -10,7 +10,7 @@ import pandas as pd
 
 from ldfa._io.readers import read_samples
 from ldfa._io.readers.annotated import MAP_KEY
-from ldfa._io.readers.features import ID_NAME
+from ldfa._io.readers.features import ID_NAME, private_among
 from ldfa._io.readers.missing import settle_gaps
 from ldfa._io.readers.samples import (
     ROW_COLUMN,
@@ -41,6 +41,7 @@ def _read_table(path: Path, options: ReadOptions) -> Samples:
         for name in carried
         if name in ("file", "obs_names", ROW_COLUMN) or ID_NAME.fullmatch(name)
     ]
+    samples.private_ids = private_among(samples.ids)
     return settle_gaps(samples, options).showing(options)
 
 

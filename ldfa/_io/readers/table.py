@@ -13,7 +13,7 @@ from ldfa._io.readers import frames, parquet, summaries, workbooks
 from ldfa._io.readers.categories import categories_of, one_hot
 from ldfa._io.readers.cells import read_columns, read_text, transposed_text
 from ldfa._io.readers.columns import Column, feature_values
-from ldfa._io.readers.features import ID_NAME, choose_features
+from ldfa._io.readers.features import ID_NAME, choose_features, private_among
 from ldfa._io.readers.header import find_layout
 from ldfa._io.readers.numbers import is_missing, is_number, to_float
 from ldfa._io.readers.samples import (
@@ -240,4 +240,5 @@ def read_table(path: Path | pd.DataFrame, options: ReadOptions) -> Samples:
     samples.lines = table.lines.to_numpy() if table.has_lines else None
     samples.numbers = every_line.get_indexer(table.lines) + 1
     samples.ids = [n for n in samples.carried if n in table.row_names or ID_NAME.fullmatch(n)]
+    samples.private_ids = private_among(n for n in samples.ids if n not in table.row_names)
     return samples
