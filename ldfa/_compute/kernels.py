@@ -1,6 +1,7 @@
 """The one way in which this package compiles a kernel, and caches it on disk."""
 
 import hashlib
+import pickle
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from ldfa._warnings import LDFAWarning
 
@@ -26,19 +27,52 @@ def kernel_sources_digest() -> str:
     return hashlib.sha256(b"".join(compiled)).hexdigest()
 
 
+class _CheckedFiles(IndexDataCacheFile):
+    """A kernel's files on disk. Any that is damaged counts as absent, and is written again."""
+
+    def _seal(self, key: Any, code: bytes) -> tuple[Any, ...]:
+        # Damaged machine code could crash the process. And after a write that failed, the index
+        # may point at the whole code of another signature, or of an older source.
+        return self._version, self._source_stamp, key, hashlib.sha256(code).digest()
+
+    def save(self, key: Any, data: Any) -> None:
+        code = self._dump(data)
+        super().save(key, (self._seal(key, code), code))
+
+    def load(self, key: Any) -> Any:
+        try:
+            seal, code = super().load(key) or (None, b"")
+            return pickle.loads(code) if seal == self._seal(key, code) else None
+        except Exception:  # A damaged pickle can raise any kind.
+            return None
+
+    def _load_index(self) -> dict[Any, str]:
+        try:
+            return super()._load_index()
+        except Exception:
+            return {}
+
+
 class _PackageCache(FunctionCache):
     """Goes stale when any kernel changes. Numba's own misses the callees in other files."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = kernel_sources_digest()
+        name = self._impl.filename_base
+        self._cache_file = _CheckedFiles(self.cache_path, name, kernel_sources_digest())
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError:
+            _warn_once_of_no_cache()
 
 
 @cache
 def _warn_once_of_no_cache() -> None:
     warnings.warn(
         "ldfa has nowhere to keep its compiled code, so every process compiles it again. "
-        "Set NUMBA_CACHE_DIR to a folder that can be written to.",
+        "Set NUMBA_CACHE_DIR to a folder that can be written to, and has room.",
         LDFAWarning,
         stacklevel=2,
     )

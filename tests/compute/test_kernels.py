@@ -26,8 +26,8 @@ def package(tmp_path):
     return copy
 
 
-def call(package):
-    script = "from ldfa.outer import outer; print(outer(), len(outer.stats.cache_hits))"
+def call(package, first=""):
+    script = first + "from ldfa.outer import outer; print(outer(), len(outer.stats.cache_hits))"
     unset = ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME")
     environment = {name: value for name, value in os.environ.items() if name not in unset}
     environment["HOME"] = str(package / "home")
@@ -49,3 +49,22 @@ def test_with_nowhere_to_write_it_compiles_and_warns_once(package):
     run = call(package)
     assert run.stdout == "1 0\n"
     assert run.stderr.count("Set NUMBA_CACHE_DIR") == 1
+
+
+def test_damaged_files_are_compiled_and_written_again(package):
+    call(package)
+    (index,), (code,) = (package.glob(f"*/{name}") for name in ("inner*.nbi", "outer*.nbc"))
+    os.truncate(index, index.stat().st_size // 2)
+    content = code.read_bytes()
+    code.write_bytes(content[:1000] + bytes(500) + content[1500:])  # It still unpickles.
+    assert [call(package).stdout for _ in range(2)] == ["1 0\n", "1 1\n"]
+
+
+def test_a_full_cache_costs_a_warning_and_never_revives_older_code(package):
+    call(package)
+    (package / "inner.py").write_text(KERNEL.format("", "inner", 2))
+    # There is room for the new index, which then points at the old code.
+    run = call(package, "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (3000, 3000)); ")
+    assert run.stdout == "2 0\n"
+    assert run.stderr.count("Set NUMBA_CACHE_DIR") == 1
+    assert call(package).stdout == "2 0\n"
