@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ldfa._compute.precision import unrounded_torch
 from ldfa._compute.threads import chunks, progress_bar
 from ldfa._extras import require
 from ldfa._types import Array
@@ -113,7 +114,7 @@ class Network(_Pretrained):
         """Each image's pooled output, at unit length, so that distances are those of angles."""
         prepared = (self._prepare(image, return_tensors="pt")["pixel_values"] for image in images)
         while batch := list(islice(prepared, _BATCH)):
-            with self._torch.inference_mode():
+            with self._torch.inference_mode(), unrounded_torch():
                 rows = self._summary(self._model(pixel_values=self._torch.cat(batch)))
             yield from self._torch.nn.functional.normalize(rows).numpy()
 
@@ -183,7 +184,11 @@ class SentenceNetwork(_Pretrained):
                 "Leave out --features, or name a network that knows the language."
             )
         order, parts = np.argsort(list(map(len, texts))), []  # like lengths need little padding
-        with progress_bar(len(texts), progress) as bar, self._torch.inference_mode():
+        with (
+            progress_bar(len(texts), progress) as bar,
+            self._torch.inference_mode(),
+            unrounded_torch(),
+        ):
             for batch in np.array_split(order, -(-len(order) // _TEXT_BATCH)):
                 parts.append(normalize(self._windows([texts[i] for i in batch])))
                 bar.update(len(batch))

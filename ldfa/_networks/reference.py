@@ -116,9 +116,8 @@ class TorchTrainer:
         for tensor in trained:
             tensor.requires_grad_(True)
         for _ in range(n_steps):
-            with torch.enable_grad():
-                # The networks share nothing, so the sum's gradient is each one's own.
-                gradients = torch.autograd.grad(loss(layers).sum(), trained, allow_unused=True)
+            # The networks share nothing, so the sum's gradient is each one's own.
+            gradients = torch.autograd.grad(loss(layers).sum(), trained, allow_unused=True)
             with torch.no_grad():
                 for tensor, gradient, step in zip(trained, gradients, steps, strict=True):
                     if gradient is not None:

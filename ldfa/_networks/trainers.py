@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
+from ldfa._compute.precision import unrounded_torch
 from ldfa._compute.threads import thread_count
 from ldfa._networks.stack import Trainer
 
@@ -23,6 +24,20 @@ def torch_threads(n_jobs: int | None) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def torch_for_training(n_jobs: int | None, device: str = "cpu") -> Iterator[None]:
+    """PyTorch on `n_jobs` threads, with gradients and no rounding, whatever the caller's modes."""
+    import torch
+
+    with (
+        torch_threads(n_jobs),
+        torch.inference_mode(False),
+        torch.enable_grad(),
+        unrounded_torch(device),
+    ):
+        yield
 
 
 def _has_gpu() -> bool:
@@ -48,5 +63,5 @@ def open_trainer(name: str, device: str, penalty: str, n_jobs: int | None) -> It
         raise ValueError(f"device={device!r} was asked for, but PyTorch finds no GPU.")
     from ldfa._networks.reference import TorchTrainer
 
-    with torch_threads(n_jobs):
+    with torch_for_training(n_jobs, device):
         yield TorchTrainer(device, penalty)

@@ -27,10 +27,10 @@ def train_stack(
         for part in trained:
             part.requires_grad_()
         means, squares = ([torch.zeros_like(part) for part in trained] for _ in range(2))
-        counts = [torch.zeros(()) for _ in trained]
+        counts = [points.new_zeros((), dtype=torch.float32) for _ in trained]
         for step in range(n_steps):
-            batch = points[torch.randint(len(points), (_BATCH,), generator=generator)]
-            loss = autoencoder_loss(layers, batch, contraction)[2]
+            rows = torch.randint(len(points), (_BATCH,), generator=generator, device=points.device)
+            loss = autoencoder_loss(layers, points[rows], contraction)[2]
             gradients = list(torch.autograd.grad(loss, trained))
             size = rate * min(1, 2 * (1 - step / n_steps))
             with torch.no_grad():

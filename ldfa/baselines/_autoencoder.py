@@ -11,7 +11,7 @@ from ldfa._input import parameters as checks
 from ldfa._input.data import densified
 from ldfa._input.parameters import draw_seed
 from ldfa._networks.stack import Stack, into_unit_cube
-from ldfa._networks.trainers import require_torch, torch_threads
+from ldfa._networks.trainers import require_torch, torch_for_training
 from ldfa._types import Array, Seed
 
 
@@ -56,7 +56,7 @@ class SCAE(Embedder):
         inputs = self._inputs(values)
         variance = float(inputs.var(axis=0).sum()) or 1.0
         self._stack = Stack.zeros(1, (inputs.shape[1], *self.hidden_layers, self.n_components))
-        with torch_threads(self.n_jobs):
+        with torch_for_training(self.n_jobs):
             self.relative_error_ = self._train(inputs, self.contraction * variance) / variance
         return self._fitted(self._encode(values))
 
