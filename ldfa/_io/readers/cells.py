@@ -1,13 +1,16 @@
 """From a file to columns of cells. Libraries decompress, decode and parse."""
 
+import bz2
 import codecs
 import csv
+import gzip
 import io
 import logging
+import lzma
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import zip_longest
 from pathlib import Path
 
@@ -15,7 +18,6 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 from packaging.version import parse as parse_version
-from pandas.io.common import get_handle
 
 from ldfa._compute.memory import check_memory
 from ldfa._io.readers import numbers
@@ -28,13 +30,19 @@ from ldfa._io.readers.samples import ReadOptions, warn
 _EXACT = {"float_precision": "round_trip"} if parse_version(pd.__version__).release < (3, 1) else {}
 # Exact parsing takes four times as long, so a file of more characters may lose a 16th digit.
 _MOST_EXACT = 20_000_000
+_DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": gzip.decompress,
+    ".bz2": bz2.decompress,
+    ".xz": lzma.decompress,
+}
 logging.getLogger("bs4").addHandler(logging.NullHandler())  # its failures get our own message
 
 
 def _unpacked(path: Path) -> bytes:
+    if decompress := _DECOMPRESSORS.get(path.suffix.lower()):
+        return decompress(path.read_bytes())
     if path.suffix.lower() != ".zip":
-        with get_handle(path, "rb", compression="infer", is_text=False) as opened:
-            return opened.handle.read()
+        return path.read_bytes()
     with zipfile.ZipFile(path) as archive:  # macOS packs hidden files beside the user's
         names = [name for name in archive.namelist() if not re.search(r"(^|/)\.|/$", name)]
         if len(names) != 1:
