@@ -10,8 +10,10 @@ PYTEST := env OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --
 LIBRARY_TESTS := --quiet --numprocesses 2 --dist loadgroup --ignore tests/suite --ignore tests/browser -k "not umap"
 # pip would compile these too, and all on one core. A package's templates may fail to, harmlessly.
 SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)/|/mypyc?/
+# How requirements.lock marks a pin that only a rival needs, and that many machines have no wheel of.
+OPTIONAL := \# if there is a wheel:
 
-.PHONY: kernels pytest smoke install quick test test-fast test-minimum test-latest lint publish publish-run publish-verify lock clean
+.PHONY: kernels pytest smoke install quick test test-fast test-minimum test-latest lint publish publish-run publish-verify lock check-wheels clean
 
 quick: $(INSTALLED)
 	@$(SMOKE)
@@ -23,6 +25,9 @@ $(INSTALLED): requirements.lock pyproject.toml
 	@echo "Installing into .venv. On Linux, PyTorch may bring several gigabytes of CUDA libraries."
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --no-compile -r requirements.lock
+	@for pin in $$(sed -n 's/^$(OPTIONAL) //p' requirements.lock); do \
+		$(BIN)/pip install --quiet --no-deps --only-binary :all: $$pin 2>/dev/null \
+		|| echo "Left out $$pin, as pip found no wheel for this machine. Only a rival needs it."; done
 	@$(BIN)/pip install --quiet --no-deps -e .
 	@$(BIN)/python -m compileall -qq -j0 -x '$(SELDOM_IMPORTED)' .venv/lib ldfa || true
 	@touch $@
@@ -88,10 +93,21 @@ publish-verify: $(INSTALLED)
 	$(BIN)/snakemake publish_verify --configfile config/stand-ins.yaml
 	$(BIN)/snakemake redraw
 
-# Pins what .venv holds. A local tag such as +cpu is dropped, so that any build will do.
-# Later releases of Faiss have no wheel for macOS 14.
+# Pins what .venv holds, on x86-64 Linux. A local tag such as +cpu is dropped, so that any build will do.
+# Later releases of Faiss have no wheel for macOS 14, and those of Soup Sieve refuse Debian 12's Python.
 lock:
-	$(BIN)/pip freeze --exclude-editable | sed -e 's/+.*//' -e 's/^faiss-cpu.*/&; sys_platform != "darwin"\nfaiss-cpu==1.15.1; sys_platform == "darwin"/' > requirements.lock
+	$(BIN)/pip freeze --exclude-editable | sed -e 's/+.*//' \
+		-e 's/^faiss-cpu==.*/&; sys_platform != "darwin"\nfaiss-cpu==1.15.1; sys_platform == "darwin"/' \
+		-e 's/^openTSNE==.*/&; platform_machine != "aarch64"/' \
+		-e 's/^rinnd==/$(OPTIONAL) &/' \
+		-e 's/^soupsieve==.*/&; python_full_version >= "3.11.5"\nsoupsieve==2.10; python_full_version < "3.11.5"/' \
+		> requirements.lock
+
+# An older pip would download every wheel, even in a dry run.
+check-wheels:
+	$(PYTHON) -m venv build/wheels
+	build/wheels/bin/pip install --quiet "pip>=25.3" packaging
+	build/wheels/bin/python tests/check_wheels.py requirements.lock
 
 clean:
 	rm -rf results/quick results/quick-real figures/quick figures/quick-real

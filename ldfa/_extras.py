@@ -10,6 +10,7 @@ _EXTRAS = {
     "openpyxl": "tables",
     "pyarrow": "tables",
     "python_calamine": "tables",
+    "rinnd": "rinnd",
     "torch": "photos",
     "transformers": "photos",
 }

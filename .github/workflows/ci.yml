@@ -28,6 +28,17 @@ jobs:
           name: smoke-report
           path: results/quick/report.html
 
+  wheels:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Check that no platform needs a compiler
+        run: make check-wheels
+
   latest:
     runs-on: ubuntu-latest
     timeout-minutes: 30
