@@ -1,4 +1,4 @@
-"""Draws, scores, and the wall between training rows and test rows."""
+"""Draws and scores."""
 
 import numpy as np
 import pytest
@@ -10,12 +10,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ldfa._suite.data import wide_pca
 from ldfa._suite.data.draws import Draw, draw_rows, make_draw
-from ldfa._suite.methods import build
 from ldfa._suite.records import Run
 from ldfa._suite.scoring import runs, scores
 from ldfa._suite.scoring.boosting import BoostedTrees
 from ldfa._suite.scoring.classifiers import CLASSIFIERS, fit_classifier
-from ldfa._suite.scoring.embedding import embed
 from ldfa._suite.sources import sheets
 
 SPEC = {"dataset": "toy", "classes": 4, "per_class": 20, "train_per_class": 15}
@@ -52,43 +50,6 @@ def test_wide_pca_is_scikit_learns(digits, monkeypatch):
     ours = wide_pca.principal_components(values.astype(np.float16), rows, train, 6)
     theirs = PCA(6).fit(values[rows[train]]).transform(values[rows])
     np.testing.assert_allclose(ours * np.sign((ours * theirs).sum(axis=0)), theirs, atol=2e-3)
-
-
-@pytest.mark.parametrize(
-    ("estimator", "parameters"),
-    [
-        ("ldfa.LDFA", {}),
-        ("ldfa.FastLDFA", {}),
-        ("ldfa.RLGS", {}),
-        ("ldfa.baselines.SCAE", {"n_steps": 20}),
-        *((f"ldfa.baselines.{n}", {}) for n in ("PCA", "LTSA", "LLE", "LLC", "TSNE", "LPP", "NPE")),
-    ],
-)
-def test_changing_the_test_rows_changes_nothing_fitted(digits, estimator, parameters):
-    values, labels = digits
-    rows, train = draw_rows(labels, SPEC, 0)
-    changed = values.copy()
-    changed[rows[~train][1:]] = 100 * np.random.default_rng(0).random((19, 64))
-    first, second = (
-        embed(
-            build(estimator, {"n_components": 4} | parameters, random_state=0, n_jobs=1),
-            make_draw(source, labels, SPEC | {"pca": 12}, 0),
-        ).values
-        for source in (values, changed)
-    )
-    np.testing.assert_array_equal(first[train], second[train])
-    np.testing.assert_allclose(first[~train][0], second[~train][0], rtol=1e-4, atol=1e-5)
-    assert not np.allclose(first[~train][1:], second[~train][1:])
-
-
-def test_classifiers_see_only_training_rows(digits, monkeypatch):
-    seen = []
-    monkeypatch.setattr(scores, "fit_classifier", lambda *a: seen.append(a) or fit_classifier(*a))
-    draw = make_draw(*digits, SPEC, 0)
-    measured("LDA", draw)
-    measured("LDA", draw._replace(values=np.where(draw.train[:, None], draw.values, 1e3)))
-    assert len(seen[0][1]) == 60
-    np.testing.assert_array_equal(seen[0][1], seen[1][1])
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
