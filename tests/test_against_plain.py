@@ -65,14 +65,20 @@ def starting_weights(model, count):
     return [[torch.tensor(layer.weights[i]).double() for layer in layers] for i in range(count)]
 
 
-def plain_coordinates(train, new, start, literal):
+def median_squared_distance_to_a_neighbour(X):
+    return np.median(torch.cdist(X, X).sort().values[:, 1 : K + 1] ** 2)
+
+
+def as_inputs(train, new, input_radius):
     low, high = train.min(axis=0), train.max(axis=0)
-    X, X_new = (
-        torch.tensor(0.5 + 0.9 * (values - (low + high) / 2) / (high - low).max())
-        for values in (train, new)
-    )
-    to_neighbours = torch.cdist(X, X).sort().values[:, 1 : K + 1]
-    lam = CONTRACTION * np.median(to_neighbours**2)
+    scale = 0.9 / (high - low).max()
+    if input_radius:
+        scale = input_radius / np.sqrt(median_squared_distance_to_a_neighbour(torch.tensor(train)))
+    return [torch.tensor(0.5 + scale * (values - (low + high) / 2)) for values in (train, new)]
+
+
+def plain_coordinates(X, X_new, start, literal):
+    lam = CONTRACTION * median_squared_distance_to_a_neighbour(X)
     plain = PlainLDFA(K, lam, N_STEPS, start, StepSizes(), literal)
     embedding = plain.embed(X)
     plain.train_maps()
@@ -89,15 +95,23 @@ def misses(model, new, embedding, placed):
 
 
 @pytest.mark.parametrize("literal", [True, False], ids=["literal", "best"])
-@pytest.mark.parametrize("widths", [(16, 8, 2), (7,)], ids=["deep", "capped rank"])
-def test_fit_and_transform_are_the_plain_algorithms(rows, literal, widths):
+@pytest.mark.parametrize(
+    "settings",
+    [{"hidden_layers": (16, 8)}, {"n_components": 7, "input_radius": 1.0}],
+    ids=["deep", "capped rank and shrunk inputs"],
+)
+def test_fit_and_transform_are_the_plain_algorithms(rows, literal, settings):
     train, new = rows
-    model = LDFA(widths[-1], hidden_layers=widths[:-1], n_steps=N_STEPS, random_state=0)
-    model.set_params(contraction=CONTRACTION, **LITERAL if literal else {}).fit(train)
-    expected = plain_coordinates(train, new, starting_weights(model, len(train)), literal)
+    reading = LITERAL if literal else {}
+    model = LDFA(n_steps=N_STEPS, contraction=CONTRACTION, random_state=0, **reading, **settings)
+    start = starting_weights(model.fit(train), len(train))
+    inputs = as_inputs(train, new, settings.get("input_radius"))
+    expected = plain_coordinates(*inputs, start, literal)
     for trainer in ("fused", "torch"):
         model.set_params(trainer=trainer).fit(train)
-        assert max(misses(model, new, *expected)) < TOLERANCE
+        embedding_miss, transform_miss = misses(model, new, *expected)
+        assert embedding_miss < TOLERANCE
+        assert transform_miss < TOLERANCE
 
     # The penalty matters here, so the agreement above is no accident of a small lambda.
     model.set_params(trainer="auto", contraction=0.9 * CONTRACTION).fit(train)
