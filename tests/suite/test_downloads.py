@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from zlib import crc32
 
@@ -49,6 +50,14 @@ def test_a_cut_download_is_carried_on_or_begun_again_as_the_server_allows(
     assert server.requests[-1][1] > len(CONTENT) / 3
 
 
+def test_sets_that_need_one_file_at_once_fetch_it_once(server, tmp_path):
+    source = toy(file_at(server, "dropping"))
+    with ThreadPoolExecutor(3) as jobs:
+        found = list(jobs.map(lambda _: obtain(source, tmp_path)[0].read_bytes(), range(3)))
+    assert found == [CONTENT] * 3
+    assert len(server.requests) == len(set(server.requests))
+
+
 def test_the_waits_between_tries_grow(server, tmp_path, monkeypatch):
     monkeypatch.setattr(transfer, "FIRST_WAIT", 1)
     monkeypatch.setattr("time.sleep", (waits := []).append)
@@ -61,7 +70,7 @@ def test_when_all_fail_nothing_counts_as_data_and_the_message_says_where_to_put_
 ):
     with pytest.raises(FileNotFoundError, match=f"Put it at {tmp_path}/toy/data.bin"):
         obtain(toy(file_at(server, "short", "html")), tmp_path)
-    assert [path.suffix for path in (tmp_path / "toy").iterdir()] == [".part"]
+    assert {path.suffix for path in (tmp_path / "toy").iterdir()} - {".lock"} == {".part"}
 
 
 def test_content_is_checked_whatever_its_compression(server, tmp_path):

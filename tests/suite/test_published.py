@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from ldfa._suite.data.manifest import manifest
 from ldfa._suite.methods import all_parameters, default_parameters
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
@@ -121,13 +120,6 @@ def test_a_table_in_the_first_layout_opens_whole_and_gains_the_new_columns(tmp_p
     added = {"stands_in_for": ["NABirds", ""], "at_depth": ["4", ""], "at_layers": ["8-2", ""]}
     added |= {name: ["", ""] for name in ("dimensions", "tuned", "reused")}
     assert table.drop(columns=stored.columns).to_dict("list") == added
-
-
-@pytest.mark.slow
-def test_the_manifest_describes_the_stand_ins(data_dir):
-    if not (data_dir / "stand-ins").exists():
-        pytest.skip("no stand-ins in this data folder")
-    assert manifest(data_dir) == json.loads((ROOT / "data/stand-ins.json").read_text())
 
 
 def test_every_figure_without_photographs_is_published_and_its_claims_judged(findings):

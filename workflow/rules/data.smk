@@ -1,3 +1,9 @@
+from ldfa._suite.data.damage import discard_damaged
+
+if not workflow.remote_exec:
+    discard_damaged(Path(plan.results))
+
+
 rule download:
     """Fetch a data set's missing files, and check them all."""
     input:

@@ -1,17 +1,19 @@
 from pathlib import Path
 
 from ldfa._io.pretrained import fetch_network
+from ldfa._suite.data.checksums import current_checksums
 from ldfa._suite.data.downloads import obtain
 from ldfa._suite.data.receipts import write_receipt
 from ldfa._suite.jobs import begin_job
 from ldfa._suite.sources import find_source
 
 job, data_dir = begin_job(snakemake), Path(snakemake.config["data_dir"])
+source, receipt = find_source(job["source"]), snakemake.output[0]
 try:
-    paths = obtain(find_source(job["source"]), data_dir, snakemake.config["verify_checksums"])
+    obtain(source, data_dir, snakemake.config["verify_checksums"])
 except FileNotFoundError as error:
     way_round = f"To build everything else, add --config skip={snakemake.wildcards.dataset}"
     raise SystemExit(f"{error}\n{way_round}") from None
-if network := find_source(job["source"]).network:  # a cluster's nodes may have no connection
-    fetch_network(network)
-write_receipt(paths, data_dir, snakemake.output[0])
+if source.network:  # a cluster's nodes may have no connection
+    fetch_network(source.network)
+write_receipt(current_checksums(source, data_dir, receipt), receipt)

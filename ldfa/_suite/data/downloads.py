@@ -24,6 +24,8 @@ def digest(path: Path, kind: str) -> str:
 def is_genuine(path: Path, file: File) -> bool:
     kinds = {known.partition(":")[0] for known in file.digests}
     try:
+        if file.content_digest:
+            return file.content_digest(path) in file.digests
         return not kinds or any(digest(path, kind) in file.digests for kind in kinds)
     except Exception:  # the decoders raise many kinds of error on what is not their format
         return False
@@ -34,8 +36,26 @@ def _takes_downloads(data_dir: Path) -> bool:
     return not data_dir.exists() or bool(data_dir.stat().st_mode & 0o222)
 
 
+def _present(choices: Sequence[File], data_dir: Path) -> list[File]:
+    return [file for file in choices if (data_dir / file.path).exists()]
+
+
+def _obtainable(choices: Sequence[File]) -> Sequence[File]:
+    """The forms that have an address, or else those that the user must supply."""
+    return [file for file in choices if file.urls] or choices
+
+
+def files_to_read(source: Source, data_dir: Path) -> list[File]:
+    """Of each group of alternatives, the first that is here, or else the first to be fetched."""
+    return [(_present(choices, data_dir) or _obtainable(choices))[0] for choices in source.needs]
+
+
+def paths_to_read(source: Source, data_dir: Path) -> list[Path]:
+    return [data_dir / file.path for file in files_to_read(source, data_dir)]
+
+
 def _instructions(source: Source, choices: Sequence[File], data_dir: Path) -> str:
-    places = " or ".join(str(data_dir / file.path) for file in choices)
+    places = " or ".join(str(data_dir / file.path) for file in _obtainable(choices))
     urls = [url for file in choices for url in file.urls]
     origin = source.advice or f"Download it from {' or '.join(urls)}."
     return f"{source.name} needs a file that is not here. {origin} Put it at {places}."
@@ -44,8 +64,8 @@ def _instructions(source: Source, choices: Sequence[File], data_dir: Path) -> st
 def why_unobtainable(source: Source, data_dir: Path) -> str:
     """What the user must supply by hand, or nothing if all is present or can be downloaded."""
     for choices in source.needs:
-        present = any((data_dir / file.path).exists() for file in choices)
-        if not present and not (_takes_downloads(data_dir) and any(file.urls for file in choices)):
+        can_fetch = _takes_downloads(data_dir) and any(file.urls for file in choices)
+        if not _present(choices, data_dir) and not can_fetch:
             return _instructions(source, choices, data_dir)
     return ""
 
@@ -70,15 +90,7 @@ def _download(file: File, url: str, target: Path) -> None:
         abandoned.unlink()
 
 
-def _obtain(source: Source, choices: Sequence[File], data_dir: Path, verify: bool) -> File:
-    for file in choices:
-        if (path := data_dir / file.path).exists():
-            if verify and not is_genuine(path, file):
-                raise ValueError(
-                    f"{path} has the wrong checksum for {source.name}. Replace or remove it, or "
-                    "use it as it is with --config verify_checksums=false."
-                )
-            return file
+def _download_any(source: Source, choices: Sequence[File], data_dir: Path) -> None:
     failures = []
     for file in choices:
         for url in file.urls:
@@ -87,8 +99,32 @@ def _obtain(source: Source, choices: Sequence[File], data_dir: Path, verify: boo
             except (OSError, ValueError) as error:
                 failures.append(f"{url} failed: {error}")
             else:
-                return file
+                return
     raise FileNotFoundError("\n".join([*failures, _instructions(source, choices, data_dir)]))
+
+
+def _download_once(source: Source, choices: Sequence[File], data_dir: Path) -> None:
+    """Another set's job, or another config's run, may be fetching the same file."""
+    from filelock import FileLock  # which only the workflow installs
+
+    lock = data_dir / f"{choices[0].path}.lock"
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(lock):
+        if not _present(choices, data_dir):
+            _download_any(source, choices, data_dir)
+    lock.unlink(missing_ok=True)  # Whoever comes later will find the file.
+
+
+def _obtain(source: Source, choices: Sequence[File], data_dir: Path, verify: bool) -> File:
+    if not _present(choices, data_dir):
+        _download_once(source, choices, data_dir)
+    file = _present(choices, data_dir)[0]
+    if verify and not is_genuine(data_dir / file.path, file):
+        raise ValueError(
+            f"{data_dir / file.path} has the wrong checksum for {source.name}. Replace or remove "
+            "it, or use it as it is with --config verify_checksums=false."
+        )
+    return file
 
 
 def obtain(source: Source, data_dir: Path, verify: bool = True) -> list[Path]:

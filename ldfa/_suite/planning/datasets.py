@@ -3,10 +3,12 @@
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from ldfa._io.pretrained import REVISIONS
-from ldfa._suite.data.downloads import is_genuine, why_unobtainable
-from ldfa._suite.data.receipts import checksum, is_outdated
+from ldfa._suite.data.checksums import current_checksums
+from ldfa._suite.data.downloads import files_to_read, is_genuine, why_unobtainable
+from ldfa._suite.data.receipts import read_checksums
 from ldfa._suite.fingerprints import code_fingerprint
 from ldfa._suite.planning.config import Config, look_up
 from ldfa._suite.planning.studies import draw_spec
@@ -60,16 +62,24 @@ class Datasets:
         checksums = tuple(record.data.checksums.items())
         return made_from == self.description(draw) and self._has(draw["dataset"], checksums)
 
+    def _checksums(self, name: str) -> dict[str, str]:
+        return current_checksums(self.source(name), self.folder, self.receipt(name))
+
     def _has_files(self, name: str, checksums: tuple[tuple[str, str], ...]) -> bool:
         """Whether each file has its checksum, is the same data packed anew, or will be fetched."""
-        published = dict(checksums)
-        for choices in self.source(name).needs:
-            present = [file for file in choices if (self.folder / file.path).exists()]
-            file = (present or choices)[0]
-            if (path := self.folder / file.path).name not in published:
-                return False
-            differs = present and checksum(path) != published[path.name]
-            if differs and not (file.digests and is_genuine(path, file)):
+        published, found = dict(checksums), self._checksums(name)
+        for file in files_to_read(self.source(name), self.folder):
+            path = self.folder / file.path
+            if file.same_as:
+                is_right = not path.exists() or file.same_as in found.items()
+                matches = is_right and file.same_as in checksums
+            elif path.name not in published:
+                matches = False
+            elif not path.exists() or found[path.name] == published[path.name]:
+                matches = True
+            else:
+                matches = bool(file.digests) and is_genuine(path, file)
+            if not matches:
                 return False
         return True
 
@@ -81,13 +91,20 @@ class Datasets:
 
         The data folder's name is no parameter of any job, so respelling it redoes nothing.
         """
-        marker = Path(self.receipt(name)).with_suffix(".changed")
-        if is_outdated(self.receipt(name), self.folder):
-            marker.touch()
+        receipt = Path(self.receipt(name))
+        marker = receipt.with_suffix(".changed")
+        if receipt.is_file():
+            has_changed = read_checksums(receipt) != self._checksums(name)
+        else:  # Any results that are there may be of other data.
+            has_changed = Path(self._results).is_dir()
+        if has_changed:
+            marker.parent.mkdir(exist_ok=True)
+            marker.write_text(uuid4().hex)  # Snakemake ignores a newer file with the same content.
         return [str(marker)] if marker.exists() else []
 
     def download_job(self, name: str) -> dict[str, Any]:
-        return {"source": self.reference(name)}
+        digests = [list(file.digests) for choices in self.source(name).needs for file in choices]
+        return {"source": self.reference(name), "digests": digests}
 
     def feature_files(self, name: str, features: str) -> list[str]:
         stem = f"{self._results}/features/{name}.{features}"

@@ -19,6 +19,8 @@ class File:
     urls: tuple[str, ...] = ()
     digests: tuple[str, ...] = ()  # any one will do; see `downloads.digest` for the kinds
     caveat: str = ""  # said aloud whenever this form of the data is used
+    content_digest: Callable[[Path], str] | None = None  # for a kind that is this file's alone
+    same_as: tuple[str, str] | None = None  # the name and checksum that it is recorded under
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,7 @@ def _content(path: Path, archive: tarfile.TarFile, member: tarfile.TarInfo) -> b
 def members(path: Path) -> Iterator[tuple[PurePosixPath, Callable[[], bytes]]]:
     """Each regular file that is not hidden, with a function that reads it."""
     try:
-        with tarfile.open(path) as archive:
+        with tarfile.open(path, encoding="utf-8") as archive:
             for member in archive:
                 name = PurePosixPath(member.name)
                 if member.isfile() and not any(part.startswith(".") for part in name.parts):

@@ -1,0 +1,68 @@
+"""The checksums of a data set's files as they are now. Every byte counts."""
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from ldfa._io.files import atomic_path
+from ldfa._suite.data.downloads import digest, files_to_read, is_genuine
+from ldfa._suite.sources import File, Source
+
+# Some file systems' clocks tick this slowly, so a second change within it may leave no trace.
+_TICK_SECONDS = 2
+
+
+def _files_in(path: Path) -> list[Path]:
+    """Those that a reader can see."""
+    if not path.is_dir():
+        return [path]
+    from ldfa._io.readers.folders import visible_files  # slow to import
+
+    return [path / name for name in visible_files(path) if (path / name).is_file()]
+
+
+def _checksum(path: Path) -> str:
+    if not path.is_dir():
+        return digest(path, "sha256")
+    # The names are data too, since the folders are the labels.
+    listing = [(str(file.relative_to(path)), digest(file, "sha256")) for file in _files_in(path)]
+    return f"sha256:{hashlib.sha256(json.dumps(listing).encode()).hexdigest()}"
+
+
+def _name_and_checksum(path: Path, file: File) -> tuple[str, str]:
+    if file.same_as and is_genuine(path, file):
+        return file.same_as
+    return path.name, _checksum(path)
+
+
+def _stamp(paths: dict[Path, File]) -> str | None:
+    """What any write, swap or renaming alters, or None if the last was too recent to rely on."""
+    states = {inner: inner.stat() for path in paths for inner in _files_in(path)}
+    if any(abs(time.time() - state.st_ctime) < _TICK_SECONDS for state in states.values()):
+        return None
+    # A program can set a file's time of modification, but not its time of change.
+    marks = [
+        (str(path), state.st_size, state.st_ino, state.st_mtime_ns, state.st_ctime_ns)
+        for path, state in states.items()
+    ]
+    expected = [(file.digests, file.same_as) for file in paths.values()]
+    return hashlib.sha256(json.dumps([marks, expected]).encode()).hexdigest()
+
+
+def current_checksums(source: Source, data_dir: Path, receipt: str) -> dict[str, str]:
+    """Those of the files that are here, by name.
+
+    They are kept beside the `receipt`, so that gigabytes are not read again at every start.
+    """
+    paths = {data_dir / file.path: file for file in files_to_read(source, data_dir)}
+    paths = {path: file for path, file in paths.items() if path.exists()}
+    stamp, kept = _stamp(paths), Path(receipt).with_suffix(".seen")
+    with suppress(OSError, ValueError, LookupError):
+        return json.loads(kept.read_text())[stamp]
+    checksums = dict(_name_and_checksum(path, file) for path, file in paths.items())
+    if stamp and checksums:
+        with suppress(OSError), atomic_path(kept) as partial:
+            partial.write_text(json.dumps({stamp: checksums}))
+    return checksums
