@@ -1,12 +1,14 @@
 """A batch of runs, each kept on disk for the next time.
 
 A run's files are named by all that they depend on. So a batch that has changed, or was killed,
-computes only the runs that are new, and a run that two targets need is computed once.
+computes only the runs that are new, and a run that two targets need is computed once. Files that
+are damaged, or cannot be written, only cost the time to compute the run again.
 """
 
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -36,26 +38,35 @@ def _digest(draw: Draw) -> str:
     return hashlib.sha256(b"".join(part.tobytes() for part in draw)).hexdigest()
 
 
+def _load_run(arrays: Path, notes: Path) -> tuple[Record, Draw] | None:
+    try:
+        return Record.from_json(json.loads(notes.read_text())), load_draw(arrays)
+    except Exception:  # Damage to either file can raise errors of many kinds.
+        return None
+
+
 def _stored_record(
     stem: Path, task: Mapping[str, Any], run: Run, draw: Draw, n_jobs: int, cache: TrainingCache
 ) -> Record:
     """The task's record, computing only the embedding and the scores that are not kept."""
     seed, metrics = task["seed"], {name: Metric(**own) for name, own in task["metrics"].items()}
     arrays, notes = stem.with_suffix(".npz"), stem.with_suffix(".json")
-    if arrays.is_file() and notes.is_file():
-        record, embedded = Record.from_json(json.loads(notes.read_text())), load_draw(arrays)
+    if stored := _load_run(arrays, notes):
+        record, embedded = stored
     else:
         if any(metric.is_a_time for metric in metrics.values()):  # so that imports are not timed
             embed_run(run, Draw(*(part[:_WARM_UP_ROWS] for part in draw)), seed, n_jobs)
         record, embedded = embed_run(run, draw, seed, n_jobs, cache)
         record.maker = Maker(**task["made_with"], **origin())
         print(f"Embedded in {record.seconds:.1f} s: {json.dumps(asdict(run))}", flush=True)
-        write_draw(embedded, arrays)
-        _write_json(record.as_json(), notes)
+        with suppress(OSError):
+            write_draw(embedded, arrays)
+            _write_json(record.as_json(), notes)
     if stale := {n: m for n, m in metrics.items() if record.scorers.get(n) != task["scorers"][n]}:
         add_scores(record, draw, embedded, stale, n_jobs)
         record.scorers |= task["scorers"]
-        _write_json(record.as_json(), notes)
+        with suppress(OSError):
+            _write_json(record.as_json(), notes)
     if task["shown_as_a_map"]:
         add_points(record, embedded)
     return record
@@ -68,14 +79,17 @@ def _record(
     draw = rounded_otherwise(read_draw(task["inputs"], run.draw, seed), run.draw.get("rounding", 0))
     run = narrowed(run, draw)
     stem = Path(job["store"], fingerprint([asdict(run), task["made_with"], seed, _digest(draw)]))
-    with FileLock(stem.with_suffix(".lock")):  # Another target's job may be at the same run.
+    with ExitStack() as held:
+        with suppress(OSError):
+            stem.parent.mkdir(parents=True, exist_ok=True)
+            # Another target's job may be at the same run.
+            held.enter_context(FileLock(stem.with_suffix(".lock")))
         record = _stored_record(stem, task, run, draw, n_jobs, cache)
     return replace(record, data=Data(**task["data"], checksums=read_checksums(task["receipt"])))
 
 
 def run_batch(job: Mapping[str, Any], n_jobs: int, path: PathLike) -> None:
     """Write every run's record under its key and seed. Runs that share a training are adjacent."""
-    Path(job["store"]).mkdir(parents=True, exist_ok=True)
     trainings, records = [(task["seed"], task["training"]) for task in job["tasks"]], {}
     cache = TrainingCache(set(map(tuple, job["shared_beginnings"])))
     for place, task in enumerate(job["tasks"]):
