@@ -1,3 +1,6 @@
+from ldfa._suite.planning.resources import embed_gpus
+
+
 rule compile:
     """Compile kernels once, ahead of the jobs that would all do it at the same time."""
     output:
@@ -33,6 +36,7 @@ rule embed:
     resources:
         mem_mb=6000,
         runtime=300,
+        gpu=lambda w: embed_gpus(plan, w.batch),
     params:
         job=lambda w: jobs.embed_job(plan, w.batch),
     script:
