@@ -4,7 +4,7 @@ from snakemake.utils import min_version, update_config, validate
 
 from ldfa._suite.planning import job_settings as jobs
 from ldfa._suite.planning.announcements import extras_notice, left_out_notice, time_notice
-from ldfa._suite.planning.config import from_the_command_line
+from ldfa._suite.planning.config import from_the_command_line, with_exponents_read
 from ldfa._suite.fingerprints import code_fingerprint
 from ldfa._suite.planning.plan import Plan, group_name
 from ldfa._suite.planning.report_plan import report_inputs, report_job
@@ -22,6 +22,7 @@ configfile: Path(workflow.basedir, "config/extras.yaml")
 configfile: Path(workflow.basedir, "config/peers.yaml")
 
 
+update_config(config, with_exponents_read(config))
 update_config(config, from_the_command_line(workflow.config_settings.config))
 validate(config, "workflow/schemas/config.schema.yaml")
 plan = Plan(config, requested_names(workflow.remote_exec), Path(workflow.basedir))

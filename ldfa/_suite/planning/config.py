@@ -1,8 +1,9 @@
 """The config's shorthands, spelt out."""
 
 import re
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from copy import deepcopy
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,7 +17,8 @@ _TEXT_KEYS = {
     *("name", "note", "title", "caption", "statement", "section", "description", "path"),
     *("data_dir", "label", "id", "use", "sheet", "array", *_LISTS),
 }
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(?P<exponent>e[-+]?\d+)?", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"[-+]?\d+(e\+?0?\d)?", re.IGNORECASE)
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
 
@@ -33,24 +35,39 @@ def read_config(folder: Path, *overlays: str) -> dict[str, Any]:
     config: dict[str, Any] = {}
     for name in ("paper", "claims", "choices", "extras", "peers", *overlays):
         update_config(config, yaml.safe_load((folder / f"{name}.yaml").read_bytes()))
-    return config
+    return with_exponents_read(config)
 
 
-def _typed(value: Any) -> Any:
+def _typed(value: Any, read: Callable[[str], Any]) -> Any:
+    """The value with `read` applied to all its text, at any depth, but for names."""
     if isinstance(value, Mapping):
-        return {key: own if key in _TEXT_KEYS else _typed(own) for key, own in value.items()}
+        return {
+            key: part if key in _TEXT_KEYS else _typed(part, read) for key, part in value.items()
+        }
     if isinstance(value, list):
-        return list(map(_typed, value))
-    if not isinstance(value, str):
-        return value
-    if _NUMBER.fullmatch(value):
-        return int(value) if value.lstrip("+-").isdigit() else float(value)
-    return _CONSTANTS.get(value.lower(), value)
+        return [_typed(part, read) for part in value]
+    return read(value) if isinstance(value, str) else value
+
+
+def _number_or_constant(text: str) -> Any:
+    if _WHOLE_NUMBER.fullmatch(text):  # so that 1e4 can be a count
+        return int(Decimal(text))
+    return float(text) if _NUMBER.fullmatch(text) else _CONSTANTS.get(text.lower(), text)
+
+
+def _number_with_exponent(text: str) -> Any:
+    number = _NUMBER.fullmatch(text)
+    return _number_or_constant(text) if number and number["exponent"] else text
+
+
+def with_exponents_read(config: Config) -> dict[str, Any]:
+    """What a config file meant. PyYAML leaves `1e-3` and `2.5e3` as text."""
+    return _typed(config, _number_with_exponent)
 
 
 def from_the_command_line(given: Config) -> MutableMapping[str, Any]:
     """What `--config` meant. It leaves as text `false`, `dogs,birds` and any nested number."""
-    meant = _typed(given)
+    meant = _typed(given, _number_or_constant)
     for key in _LISTS:
         if isinstance(meant.get(key), str):
             meant[key] = [name.strip() for name in meant[key].split(",") if name.strip()]
