@@ -25,7 +25,7 @@ def _key(path: PurePosixPath) -> tuple[str, str]:
 
 
 def _same_pixels(first: bytes, second: bytes, name: str) -> bool:
-    return np.array_equal(decode_colour(first, name), decode_colour(second, name))
+    return np.array_equal(*(np.asarray(decode_colour(image, name)) for image in (first, second)))
 
 
 def describe(archive: Path, repository: Path) -> dict[str, Any]:
