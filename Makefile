@@ -7,7 +7,7 @@ INSTALLED := .venv/installed
 SMOKE := $(BIN)/python -m ldfa._suite.progress --configfile config/quick.yaml
 # Threads that spin while they wait would starve the other worker.
 PYTEST := env OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup
-LIBRARY_TESTS := --quiet --numprocesses 2 --dist loadgroup --ignore tests/suite --ignore tests/browser -k "not umap"
+LIBRARY_TESTS := --quiet --numprocesses 2 --dist loadgroup --ignore tests/suite --ignore tests/tool/writing -k "not umap"
 # pip would compile these too, and all on one core. A package's templates may fail to, harmlessly.
 SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)/|/mypyc?/
 # How requirements.lock marks a pin that only a rival needs, and that many machines have no wheel of.

@@ -7,8 +7,8 @@ from sklearn.datasets import load_digits
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from benchmarks import common
-from ldfa._input.counts import are_whole
 from ldfa._neighbours.space import distinct_rows
+from ldfa._tool.preparing.counts import are_whole
 from ldfa._types import Array
 
 _PUBLIC = {"mnist": "digits.MNIST", "usps": "digits.USPS", "posts": "text.RELATHE"}

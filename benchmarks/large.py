@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import common
-from ldfa._analysis.assessment import Judge
+from ldfa._faithfulness.assessment import Judge
 from ldfa._suite.methods import build
 from ldfa._suite.scoring.scores import purity
 from ldfa._types import Array

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import common
-from ldfa._io.readers import ReadOptions, read_samples
+from ldfa._tool.reading import ReadOptions, read_samples
 
 ROWS, COLUMNS = 100_000, 50
 

@@ -7,13 +7,13 @@ from ldfa._warnings import DataWarning, LDFAWarning, MapWarning, NoveltyWarning,
 
 if TYPE_CHECKING:
     from ldfa import baselines as baselines
-    from ldfa._analysis.assessment import assess
+    from ldfa._faithfulness.assessment import assess
     from ldfa._fast_ldfa import FastLDFA
-    from ldfa._io.models import load, save
     from ldfa._ldfa import LDFA
-    from ldfa._mapping.fitting import embed
-    from ldfa._mapping.map import Map
     from ldfa._rlgs import RLGS
+    from ldfa._tool.embedding import embed
+    from ldfa._tool.map import Map
+    from ldfa._tool.storing import load, save
 
 __version__ = "0.3.0"
 __all__ = ["LDFA", "RLGS", "FastLDFA", "Map", "assess", "embed", "load", "save"]
@@ -24,11 +24,11 @@ _HOMES = {
     "LDFA": "_ldfa",
     "RLGS": "_rlgs",
     "FastLDFA": "_fast_ldfa",
-    "embed": "_mapping.fitting",
-    "Map": "_mapping.map",
-    "assess": "_analysis.assessment",
-    "load": "_io.models",
-    "save": "_io.models",
+    "embed": "_tool.embedding",
+    "Map": "_tool.map",
+    "assess": "_faithfulness.assessment",
+    "load": "_tool.storing",
+    "save": "_tool.storing",
 }
 
 

@@ -1,3 +1,3 @@
-from ldfa._cli.main import main
+from ldfa._tool.cli.main import main
 
 raise SystemExit(main())

@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from ldfa._checks.data import as_matrix, checked_data, densified, warn_of_suspect_data
+from ldfa._checks.parameters import check_count, check_jobs
 from ldfa._compute.threads import library_threads
-from ldfa._input.data import as_matrix, checked_data, densified, warn_of_suspect_data
-from ldfa._input.parameters import check_count, check_jobs
 from ldfa._layout.misleading import warn_of_far_rows, warn_of_taken_axes
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.graph import NeighbourGraph

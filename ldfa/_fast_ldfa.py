@@ -11,10 +11,10 @@ from sklearn.utils import Tags, check_array
 from ldfa._alignment import attraction
 from ldfa._alignment.supervision import class_numbers, supervised
 from ldfa._base import SampleEmbedder, within_n_jobs
+from ldfa._checks import parameters as checks
+from ldfa._checks.data import BY_ANGLE, METRICS, unit_rows
 from ldfa._compute.stopwatch import Stopwatch
 from ldfa._compute.threads import library_threads
-from ldfa._input import parameters as checks
-from ldfa._input.data import BY_ANGLE, METRICS, unit_rows
 from ldfa._layout.forces import descending
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours, settle
 from ldfa._layout.stages import Stages

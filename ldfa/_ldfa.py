@@ -10,8 +10,8 @@ import numpy as np
 from ldfa._alignment.phi import alignment_matrix, automatic_rank, ranks_by_size
 from ldfa._alignment.sheets import is_sheet
 from ldfa._base import SampleEmbedder, within_n_jobs
+from ldfa._checks import parameters as checks
 from ldfa._compute.stopwatch import Stopwatch
-from ldfa._input import parameters as checks
 from ldfa._layout.spectral import CONSTRAINTS, remedy_for_a_taken_axis, spectral_layout
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import RULES, Neighbourhoods, choose_neighbourhoods

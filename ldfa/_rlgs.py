@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from ldfa._base import SampleEmbedder, within_n_jobs
+from ldfa._checks import parameters as checks
+from ldfa._checks.data import densified
 from ldfa._compute.memory import check_memory
 from ldfa._compute.rowwise import rowwise_product
-from ldfa._input import parameters as checks
-from ldfa._input.data import densified
 from ldfa._layout.linear import solve_rlgs
 from ldfa._layout.misleading import warn_of_far_rows
 from ldfa._neighbours.index import own_neighbours

@@ -7,10 +7,10 @@ from hypothesis import settings
 from sklearn.datasets import load_digits, make_swiss_roll
 
 from ldfa import LDFA, RLGS, FastLDFA
-from ldfa._cli.main import main
 from ldfa._suite.data.downloads import obtain
 from ldfa._suite.data.draws import make_draw
 from ldfa._suite.sources import find_source
+from ldfa._tool.cli.main import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")

@@ -29,6 +29,6 @@ def test_no_import_cycle_joins_a_folders_parts(folder):
 
 
 def test_the_command_touches_no_private_member():
-    names = {node.attr for _, node in nodes(PACKAGE / "_cli", ast.Attribute)}
+    names = {node.attr for _, node in nodes(PACKAGE / "_tool/cli", ast.Attribute)}
     assert "embed" in names
     assert not {name for name in names if name.startswith("_") and not name.endswith("__")}

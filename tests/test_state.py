@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.base import clone
 
 from ldfa import LDFA, RLGS, FastLDFA, Map, load, save
-from ldfa._cli.main import main
+from ldfa._tool.cli.main import main
 
 FIXTURES = Path(__file__).parent / "models"
 ROWS = pd.read_csv(FIXTURES / "rows.csv").iloc[:, 1:]

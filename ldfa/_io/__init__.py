@@ -1,1 +1,1 @@
-"""Files in and out: saved models, tables, arrays, images and plots."""
+"""What every part reads or writes: whole files, images, pretrained networks and plots."""

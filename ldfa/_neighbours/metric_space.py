@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy import sparse
 
-from ldfa._input.data import densified
+from ldfa._checks.data import densified
 from ldfa._neighbours import metrics, precomputed
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.novelty import spacings_of

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.metrics.pairwise import euclidean_distances, manhattan_distances
 
+from ldfa._checks.data import row_totals
 from ldfa._compute.threads import for_each_chunk
-from ldfa._input.counts import row_totals
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.precomputed import nearest_precomputed
 from ldfa._types import Array

@@ -8,12 +8,12 @@ from scipy import sparse
 from scipy.linalg import eigh
 from sklearn.decomposition import PCA
 
+from ldfa._checks.data import densified
 from ldfa._compute.kernels import reordering_kernel
 from ldfa._compute.memory import check_memory
 from ldfa._compute.rowwise import dot_aligned_rows
 from ldfa._compute.simd import aligned
 from ldfa._compute.threads import for_each_chunk
-from ldfa._input.data import densified
 from ldfa._types import Array
 
 LEAST_AXES = 50

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import row_norms
 
+from ldfa._checks.data import unit_rows
 from ldfa._compute.threads import chunks
-from ldfa._input.data import unit_rows
 from ldfa._neighbours import precomputed
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.index import NeighbourIndex

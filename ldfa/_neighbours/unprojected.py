@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
+from ldfa._checks.data import densified
 from ldfa._compute.kernels import reordering_kernel
 from ldfa._compute.threads import for_each_chunk
-from ldfa._input.data import densified
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.index import EXACT_SEARCH_LIMIT, NeighbourIndex, own_neighbours, random_ranks
 from ldfa._neighbours.projection import Projection

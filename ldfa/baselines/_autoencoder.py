@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from ldfa._base import Embedder, within_n_jobs
-from ldfa._input import parameters as checks
-from ldfa._input.data import densified
-from ldfa._input.parameters import draw_seed
+from ldfa._checks import parameters as checks
+from ldfa._checks.data import densified
+from ldfa._checks.parameters import draw_seed
 from ldfa._networks.stack import Stack, into_unit_cube
 from ldfa._networks.trainers import require_torch, torch_for_training
 from ldfa._types import Array, Seed

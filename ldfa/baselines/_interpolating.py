@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ldfa._base import SampleEmbedder, within_n_jobs
-from ldfa._input.parameters import usable_neighbours
+from ldfa._checks.parameters import usable_neighbours
 from ldfa._layout.spectral import join_parts
 from ldfa._neighbours.barycentric import barycentric_weights
 from ldfa._neighbours.exact import Neighbours

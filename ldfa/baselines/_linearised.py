@@ -7,8 +7,8 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ldfa._base import Embedder, within_n_jobs
-from ldfa._input.data import densified
-from ldfa._input.parameters import check_count, check_positive, usable_neighbours
+from ldfa._checks.data import densified
+from ldfa._checks.parameters import check_count, check_positive, usable_neighbours
 from ldfa._layout.eigenvectors import fix_signs
 from ldfa._types import Array
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from ldfa._base import within_n_jobs
-from ldfa._input.parameters import check_count, draw_seed
+from ldfa._checks.parameters import check_count, draw_seed
 from ldfa._layout.eigenvectors import fix_signs
 from ldfa._neighbours.barycentric import reconstruction_cost
 from ldfa._neighbours.exact import Neighbours

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.manifold import locally_linear_embedding
 
 from ldfa._base import within_n_jobs
-from ldfa._input.parameters import check_count
+from ldfa._checks.parameters import check_count
 from ldfa._types import Array
 from ldfa.baselines._interpolating import InterpolatingEmbedder
 

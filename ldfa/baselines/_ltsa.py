@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from ldfa._alignment.phi import ranks_by_size, tangent_alignment
 from ldfa._base import within_n_jobs
-from ldfa._input.parameters import check_choice, check_count, usable_neighbours
+from ldfa._checks.parameters import check_choice, check_count, usable_neighbours
 from ldfa._layout.spectral import CONSTRAINTS, remedy_for_a_taken_axis, spectral_layout
 from ldfa._neighbours.neighbourhoods import RULES, choose_neighbourhoods
 from ldfa.baselines._interpolating import InterpolatingEmbedder

@@ -6,7 +6,7 @@ from typing import Any, Self
 from sklearn import decomposition
 
 from ldfa._base import Embedder, within_n_jobs
-from ldfa._input.data import densified
+from ldfa._checks.data import densified
 from ldfa._types import Array, Seed
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn import decomposition, manifold
 
 from ldfa._base import SampleEmbedder, within_n_jobs
-from ldfa._input.parameters import check_count, check_positive, draw_seed
+from ldfa._checks.parameters import check_count, check_positive, draw_seed
 from ldfa._layout.forces import attract
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours
 from ldfa._layout.repulsion import repulsion

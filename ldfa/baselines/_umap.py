@@ -8,8 +8,8 @@ import numba
 import numpy as np
 
 from ldfa._base import Embedder, within_n_jobs
-from ldfa._input.data import densified
-from ldfa._input.parameters import draw_seed
+from ldfa._checks.data import densified
+from ldfa._checks.parameters import draw_seed
 from ldfa._types import Array, Seed
 
 

@@ -69,7 +69,7 @@ def test_clusters_are_named_by_their_columns_and_new_rows_join_them(metric, tmp_
 def test_a_large_map_is_assessed_without_its_matrix(monkeypatch):
     plane = COUNTS[:, :2] + RNG.random((200, 2))
     exact = ldfa.assess(COUNTS, plane, metric="braycurtis")
-    monkeypatch.setattr("ldfa._analysis.assessment.EXACT_SCORES_LIMIT", 199)
+    monkeypatch.setattr("ldfa._faithfulness.assessment.EXACT_SCORES_LIMIT", 199)
     sampled = ldfa.assess(COUNTS, plane, metric="braycurtis")
     np.testing.assert_allclose(sampled.neighbors_kept_by_row, exact.neighbors_kept_by_row)
 

@@ -13,9 +13,9 @@ from snakemake.cli import get_argument_parser, parse_config
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config, validate
 
-from ldfa._cli.main import build_parser
 from ldfa._suite.planning.config import from_the_command_line, read_config
 from ldfa._suite.planning.plan import Plan
+from ldfa._tool.cli.main import build_parser
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]

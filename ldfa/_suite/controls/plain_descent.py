@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from ldfa._input.parameters import draw_seed
+from ldfa._checks.parameters import draw_seed
 from ldfa._types import Array
 from ldfa.baselines._autoencoder import SCAE
 

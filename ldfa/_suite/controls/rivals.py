@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from ldfa._compute.threads import thread_count
+from ldfa._extras import require
 from ldfa._types import Array
 
 
@@ -38,7 +39,7 @@ class NewUMAP(BaseEstimator):
     random_state: int | None = None
 
     def fit_transform(self, X: Array, y: None = None) -> Array:
-        import rinnd  # noqa: F401  # without it, UMAP would quietly take its slower path
+        require("rinnd", "UMAP 0.6")  # Without it, UMAP would quietly take its slower path.
         import umap
 
         return umap.UMAP(**self.get_params(), compatibility_layout=False).fit_transform(X)

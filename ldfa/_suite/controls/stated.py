@@ -14,7 +14,7 @@ from sklearn.metrics import euclidean_distances
 
 from ldfa._alignment.phi import automatic_rank, tangent_alignment
 from ldfa._base import SampleEmbedder, within_n_jobs
-from ldfa._input.parameters import check_choice, draw_seed, usable_neighbours
+from ldfa._checks.parameters import check_choice, draw_seed, usable_neighbours
 from ldfa._layout.eigenvectors import lowest_by_factorising
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours
 from ldfa._layout.spectral import spectral_layout

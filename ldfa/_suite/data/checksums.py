@@ -18,7 +18,7 @@ def _files_in(path: Path) -> list[Path]:
     """Those that a reader can see."""
     if not path.is_dir():
         return [path]
-    from ldfa._io.readers.folders import visible_files  # slow to import
+    from ldfa._tool.reading.folders import visible_files  # slow to import
 
     return [path / name for name in visible_files(path) if (path / name).is_file()]
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ldfa._input.preparation import Choices, Preparation
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.data.wide_pca import principal_components
+from ldfa._tool.preparing.preparation import Choices, Preparation
 from ldfa._types import Array
 
 _DRAWN_SHARE, _TRAINING_SHARE = 0.9, 0.7

@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 
 from ldfa._io.files import PathLike
 from ldfa._io.plotting import class_legend, house_style, save_figure, scatter_classes
-from ldfa._io.readers.samples import plural
 from ldfa._suite.colours import CONTROL
 from ldfa._suite.plots.captions import add_caption, add_heading, caption_of
 from ldfa._suite.plots.overview import overview_figure
 from ldfa._suite.plots.panels import PANELS, fit_scale
 from ldfa._suite.scoring.settings import method_labels, study_methods
 from ldfa._suite.sources import stand_in_note
+from ldfa._tool.reading.samples import plural
 from ldfa._types import Array
 
 _MOST_VECTOR_DOTS = 20_000

@@ -7,7 +7,7 @@ from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.metrics import accuracy_score, adjusted_mutual_info_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from ldfa._analysis.assessment import Judge
+from ldfa._faithfulness.assessment import Judge
 from ldfa._layout.misleading import TAKEN_SHARE, largest_shares
 from ldfa._suite.data.draws import Draw
 from ldfa._suite.loading import load_object

@@ -13,8 +13,8 @@ from ldfa._types import Array
 def _load(options: Mapping[str, Any], paths: Sequence[Path]) -> tuple[Array, Array, dict[str, int]]:
     import warnings
 
-    from ldfa._input.data import densified
-    from ldfa._io.readers import ReadOptions, read_samples
+    from ldfa._checks.data import densified
+    from ldfa._tool.reading import ReadOptions, read_samples
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)

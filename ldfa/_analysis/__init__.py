@@ -1,1 +1,0 @@
-"""What a map says of its data: one partition, the verdict, votes, duplicates and outliers."""

@@ -1,0 +1,1 @@
+"""How faithful a map is to its data, for `assess`, the tool and the reproduction alike."""

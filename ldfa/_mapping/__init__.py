@@ -1,1 +1,0 @@
-"""From a user's data to a judged map: read, prepare, fit, judge, and show."""

@@ -1,0 +1,221 @@
+"""`embed`, in its five stages: read, prepare, fit, analyse and write."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any, Unpack
+
+from ldfa._checks.data import METRICS
+from ldfa._checks.parameters import check_choice, check_positive
+from ldfa._extras import require
+from ldfa._fast_ldfa import FastLDFA
+from ldfa._io.files import PathLike
+from ldfa._ldfa import LDFA
+from ldfa._rlgs import RLGS
+from ldfa._tool.findings.analysing import analyse
+from ldfa._tool.findings.partition import RESOLUTION
+from ldfa._tool.map import Map
+from ldfa._tool.preparing import supervising
+from ldfa._tool.preparing.features import prepare
+from ldfa._tool.preparing.options import (
+    OF_AMOUNTS,
+    Reading,
+    check_colours,
+    check_keywords,
+    check_review,
+    read_input,
+)
+from ldfa._tool.preparing.preparation import Choices
+from ldfa._tool.reading import ReadOptions, Samples, path_of, read_samples
+from ldfa._tool.writing.outputs import refuse_overwriting, staged_map
+from ldfa._tool.writing.tables import check_writable
+from ldfa._types import Array
+
+
+def _estimator(
+    method: str,
+    dims: int,
+    neighbors: int | None,
+    metric: str,
+    exaggeration: float | None,
+    supervision: float,
+    **settings: Any,
+) -> Any:
+    check_choice(method, "method", ("fast", "ldfa", "rlgs"))
+    if method != "fast" and metric != "euclidean":
+        raise ValueError(f"--metric {metric} needs FastLDFA: leave out --method.")
+    if method != "fast" and (exaggeration or supervision):
+        flag = "--exaggeration" if exaggeration else "--supervision"
+        raise ValueError(f"{flag} is for FastLDFA: leave out --method.")
+    check_choice(metric, "metric", METRICS)
+    settings |= {"supervision": supervision} if supervision else {}
+    settings |= {"exaggeration": exaggeration} if exaggeration is not None else {}
+    if method == "rlgs":
+        if neighbors:
+            raise ValueError("RLGS has no neighbour count: leave out --neighbors.")
+        return RLGS(dims)
+    settings |= {"n_neighbors": neighbors} if neighbors else {}
+    return LDFA(dims, **settings) if method == "ldfa" else FastLDFA(dims, metric=metric, **settings)
+
+
+def _check_options(options: ReadOptions, choices: Choices) -> None:
+    changing = [
+        field.name.replace("_", "-") for field in fields(choices) if getattr(choices, field.name)
+    ]
+    changing += [name for name in ("text", "missing", "features") if getattr(options, name)]
+    if options.metric == "precomputed" and changing:
+        raise ValueError(f"Precomputed distances are used as they are: leave out --{changing[0]}.")
+    if options.metric in OF_AMOUNTS and len(options.batch):
+        raise ValueError(
+            f"--batch gives principal components, which have no {options.metric} distance."
+        )
+    if options.metric == "precomputed" and len(options.batch):
+        raise ValueError("--batch corrects features, and precomputed distances have none.")
+    if options.graph and options.metric != "precomputed":
+        raise ValueError("--graph is for --metric precomputed.")
+    if len(options.batch):
+        require("harmonypy", "--batch")
+
+
+def _earlier_map(init: PathLike | Map | None, estimator: Any) -> Map | None:
+    if init is None:
+        return None
+    if not isinstance(estimator, FastLDFA):
+        raise ValueError("--init is for FastLDFA: leave out --method.")
+    earlier = init if isinstance(init, Map) else Map.load(init)
+    if (dims := earlier.coordinates.shape[1]) != estimator.n_components:
+        raise ValueError(f"The map to start from has {dims} dimensions: pass --dims {dims}.")
+    return earlier
+
+
+def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> Array:
+    """Where the earlier map puts these rows. It reads them in its own way, with its own words."""
+    model = earlier._model
+    with warnings.catch_warnings(action="ignore"):  # they have been said once
+        if model.schema.signature and model.schema.features == samples.schema.features:
+            rows = samples  # describing images or sentences again would take as long again
+        else:
+            rows = read_samples(data, replace(options, fitted=model.wanted, features=None, use=()))
+        if rows.values.shape[0] != samples.values.shape[0]:
+            raise ValueError("The map to start from leaves out other rows. Use its --missing.")
+        return model.place(model.prepare(rows)[1]).coordinates
+
+
+def embed(
+    data: Any,
+    *,
+    method: str = "fast",
+    dims: int = 2,
+    neighbors: int | None = None,
+    metric: str = "euclidean",
+    exaggeration: float | None = None,
+    supervision: float = 0.0,
+    init: PathLike | Map | None = None,
+    standardize: bool | None = None,
+    tame_tails: bool | None = None,
+    scale_flags: bool = False,
+    counts: bool | None = None,
+    tfidf: bool = False,
+    seed: int = 0,
+    scores: bool = False,
+    clusters: bool = False,
+    resolution: float | None = None,
+    out_of_sample: bool = True,
+    output: PathLike | None = None,
+    plot: PathLike | None = None,
+    save: PathLike | None = None,
+    review: PathLike | None = None,
+    color: str | Sequence[str] | None = None,
+    **reading: Unpack[Reading],
+) -> Map:
+    """Read, prepare, map and judge some data, as `ldfa embed` does. Its flags are the keywords.
+
+    Parameters
+    ----------
+    data : path, DataFrame, AnnData, array or sparse matrix
+    method : {"fast", "ldfa", "rlgs"}, default="fast"
+    dims, neighbors, metric, exaggeration, seed
+        The estimator's `n_components`, `n_neighbors`, `metric`, `exaggeration` and `random_state`.
+    supervision : float from 0 to 1, default=0
+        How far the classes in `label` draw their rows together.
+    init : Map or path of a saved one, optional
+        An earlier map of such rows, which this one then stays close to.
+    standardize, tame_tails, counts : bool, optional
+        Give every column the same variance; draw in long tails; normalise and log raw counts.
+        By default, each is done if the data calls for it.
+    scale_flags, tfidf : bool, default=False
+        Standardise columns of two values too; weight counts by TF-IDF.
+    scores : bool, default=False
+        Add each row's faithfulness, novelty, vote and the earlier row that it repeats.
+    clusters : bool, default=False
+        Find clusters on the neighbour graph, and name them.
+    resolution : float, optional
+        Above the usual 0.3 it gives more clusters, and below it fewer. It implies `clusters`.
+    out_of_sample : bool, default=True
+        With False, LDFA is quicker but cannot place new rows. The command sets it by --save.
+    output, plot, save, review : path, optional
+        Also write the table, a picture, the model or a sheet of doubtful images: all or none.
+    color : str or list of str, optional
+        What `plot` is coloured by. Several names give a panel each.
+    **reading
+        `label`, `batch`, `id`, `use`, `text`, `missing`, `hover` and the command's other flags.
+        For data in memory, `label` and `batch` may also be the values themselves.
+
+    Returns
+    -------
+    Map
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_wine
+    >>> from ldfa import embed
+    >>> wines = load_wine(as_frame=True).frame
+    >>> list(embed(wines, label="target").table)
+    ['target', 'dim1', 'dim2']
+    """
+    check_keywords(embed, reading)
+    options = ReadOptions(**reading, metric=metric)
+    _check_options(options, choices := Choices(standardize, tame_tails, scale_flags, counts, tfidf))
+    estimator = _estimator(
+        method,
+        dims,
+        neighbors,
+        metric,
+        exaggeration,
+        supervision,
+        random_state=seed,
+        verbose=not options.quiet,
+    )
+    if isinstance(estimator, LDFA):
+        estimator.set_params(out_of_sample=out_of_sample)
+    earlier = _earlier_map(init, estimator)
+    scores, clusters = scores or review is not None, clusters or resolution is not None
+    if clusters:
+        check_positive(
+            resolution := RESOLUTION if resolution is None else resolution, "--resolution"
+        )
+    inputs = [path_of(data)]
+    # A map may replace the one that it started from, but only with its model.
+    refuse_overwriting([output, plot, review], [earlier._model.path] if earlier else [])
+    with staged_map(output, plot, save, review, clusters, inputs) as files:
+        samples = read_input(data, options)
+        check_colours(samples, color, scores, clusters)
+        check_writable(samples, dims, files.table)
+        check_review(samples, review)
+
+        prepared = prepare(samples, choices, metric, seed)
+
+        if earlier:
+            try:
+                start = _start(earlier, data, options, samples)
+            except ValueError as error:
+                raise ValueError(f"--init needs a map of such rows as these. {error}") from None
+            estimator.set_params(init=start[~prepared.blank])
+        classes = supervising.labels_to_fit(prepared.rows) if supervision else None
+        graph = estimator._fit_with_graph(prepared.fitted, classes)
+
+        made = analyse(prepared, estimator, graph, scores, resolution, color, seed)
+        made._singled_out.report()
+
+        made._write(files)
+    return made

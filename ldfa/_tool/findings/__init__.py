@@ -1,0 +1,1 @@
+"""What a map says of its data: clusters and their names, the verdict, votes and duplicates."""

@@ -1,0 +1,160 @@
+"""The columns of --scores, for the fitted rows and for new ones, and the rows to look at."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from ldfa._checks.data import row_totals
+from ldfa._faithfulness.assessment import NEIGHBOURS, placed_faithfully
+from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._neighbours.novelty import Belonging, isolation
+from ldfa._tool.findings import duplicates
+from ldfa._tool.findings.outliers import outliers
+from ldfa._tool.findings.votes import VOTERS, Electorate, Votes
+from ldfa._tool.model import Model, Placed, RowNames
+from ldfa._tool.preparing.blanks import column_with_blanks
+from ldfa._tool.preparing.counts import are_counts
+from ldfa._tool.preparing.options import log
+from ldfa._tool.reading import Samples
+from ldfa._types import Array
+
+# The first is a rank correlation, and the second a number of columns.
+_FOLLOWS_TOTALS, _LEAST_COUNTED = 0.8, 20
+_ALONE = 6  # A training row that is more isolated than this gets no vote.
+_STRANGE_COMPANY = 0.85  # A new row is among strangers if its nearest new rows have this mean rank.
+
+
+class RowScores(NamedTuple):
+    columns: dict[str, Array]
+    outlying: Array
+
+
+def follows_totals(samples: Samples, graph: NeighbourGraph) -> bool:
+    """Whether the rows are counts, whose neighbours are mostly those with a like total."""
+    some = samples.values[:: len(graph.sample_of_row) // 5000 + 1]
+    if some.shape[1] < _LEAST_COUNTED or samples.schema.features or not are_counts(some):
+        return False
+    totals = row_totals(samples.values)[graph.first_rows]
+    of_one_column = some.sum(axis=0).max() > 0.9 * some.sum()
+    if of_one_column or not np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1):
+        return False
+    ranks = stats.rankdata(totals)
+    nearby = ranks[graph.found.indices[:, :VOTERS]].mean(axis=1)
+    return bool(np.corrcoef(ranks, nearby)[0, 1] > _FOLLOWS_TOTALS)
+
+
+def row_names(samples: Samples, names: list[str], graph: NeighbourGraph) -> RowNames:
+    """What a model keeps of its samples, to say which of them a new row repeats."""
+    first, text = graph.first_rows, samples.schema.text
+    digests = text and [duplicates.text_digest(samples.carried[text][row]) for row in first]
+    sketches = None if samples.sketches is None else samples.sketches[first]
+    return RowNames([names[row] for row in first], digests or None, sketches)
+
+
+def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, names: Array) -> Array:
+    """The name of the earlier row that each repeats. `graph` is that of the `values`."""
+    pairs = duplicates.close_pairs(graph, values)
+    if text := samples.schema.text:
+        pairs = duplicates.with_like_texts(pairs, np.asarray(samples.carried[text], object))
+    if samples.sketches is not None:
+        pairs = np.r_[pairs, duplicates.same_pictures(samples.sketches)]
+    originals = duplicates.originals(pairs, len(names))
+    return np.where(originals < 0, "", names[originals])
+
+
+def _vote_columns(votes: Votes, strange: Array, labelled: bool) -> dict[str, Array]:
+    """The `strange` rows get no vote."""
+    winners = np.where(strange, "", votes.winners).astype(object)
+    columns = {"vote": winners, "vote_share": votes.shares * ~strange}
+    return columns | ({"suspect": votes.suspect & ~strange} if labelled else {})
+
+
+def of_fitted_rows(
+    samples: Samples,
+    names: Array,
+    graph: NeighbourGraph,
+    coordinates: Array,
+    prepared: Any,
+    corrected: bool,
+) -> RowScores:
+    """Each is scored against the others. `coordinates` are those of the graph's samples."""
+    if len(graph.points) < 3:
+        raise ValueError("--scores needs at least three distinct rows.")
+    space, matches, own = graph.space, graph.matches, graph.sample_of_row
+    nearest = graph.found.first(min(NEIGHBOURS, (len(graph.points) - 1) // 2))
+    columns = {
+        "faithfulness": placed_faithfully(coordinates, coordinates, nearest)[own],
+        "novelty": space.novelty(matches.distances)[own],
+    }
+    if (labels := samples.labels) is not None and any(labels):
+        apart = isolation(graph.found.indices, matches.distances, graph.spacing.take, space.typical)
+        votes = Electorate(space, labels, own).on_training_rows(graph)
+        columns |= _vote_columns(votes, apart[own] > _ALONE, labelled=True)
+    # Correcting moves a copy in another batch away from its original.
+    as_given = NeighbourGraph.of_rows(prepared) if corrected else graph
+    columns["duplicate_of"] = _duplicate_column(samples, as_given, prepared, names)
+    return RowScores(columns, outliers(matches, graph.spacing.take, space.typical)[own])
+
+
+def _strange_rows(belonging: Belonging, among_new: NeighbourGraph) -> Array:
+    """Those that are rarely isolated, or whose nearest new rows are all more isolated than most."""
+    if len(among_new.points) <= VOTERS:
+        return belonging.rare
+    ranks = belonging.ranks
+    company = ranks[among_new.first_rows][among_new.found.indices[:, :VOTERS]].mean(axis=1)
+    return belonging.rare | ((company[among_new.sample_of_row] > _STRANGE_COMPANY) & (ranks > 0.5))
+
+
+def _repeated_training_rows(model: Model, samples: Samples, placed: Placed) -> Array:
+    repeated = duplicates.repeated_samples(placed.matches, model.space.typical)
+    numbered = model.row_names or RowNames([f"row {n + 1}" for n in model.first_rows])
+    names, digests, known = numbered
+    if known is not None and samples.sketches is not None:
+        pairs = duplicates.same_pictures(both := np.r_[known, samples.sketches])
+        earliest = duplicates.originals(pairs, len(both))[len(known) :]
+        repeated = np.where((earliest >= 0) & (earliest < len(known)), earliest, repeated)
+    if digests and (text := samples.schema.text):
+        own = list(map(duplicates.text_digest, samples.carried[text]))
+        repeated[np.take(digests, repeated) != own] = -1
+    return np.array([f"training {names[n]}" if n >= 0 else "" for n in repeated], object)
+
+
+def of_new_rows(
+    model: Model, samples: Samples, names: Array, placed: Placed, prepared: Any
+) -> RowScores:
+    space, matches, among_new = model.space, placed.matches, NeighbourGraph.of_rows(prepared)
+    nearest = matches.found.first(NEIGHBOURS)
+    columns = {
+        "faithfulness": placed_faithfully(placed.coordinates, model.coordinates, nearest),
+        "novelty": space.novelty(matches.distances),
+    }
+    if model.known:
+        strange = _strange_rows(space.belonging(nearest.indices, matches.distances), among_new)
+        votes = model.known.electorate(space).on_new_rows(matches, samples.labels)
+        columns |= _vote_columns(votes, strange, labelled=samples.label is not None)
+        if strange.any():
+            log.info(f"{strange.sum():,} rows have no vote, as no training row is like them.")
+    else:
+        log.info("The model holds no labels, so there is no vote. `ldfa embed --label` keeps them.")
+    training = _repeated_training_rows(model, samples, placed)
+    earlier = _duplicate_column(samples, among_new, prepared, names)
+    columns["duplicate_of"] = np.where(training != "", training, earlier)
+    return RowScores(columns, outliers(matches, space.spacing_of, space.typical))
+
+
+def of_no_rows(voted: bool, labelled: bool) -> RowScores:
+    kinds: dict[str, type] = {"faithfulness": float, "novelty": float}
+    kinds |= {"vote": object, "vote_share": float} if voted else {}
+    kinds |= {"suspect": bool} if voted and labelled else {}
+    kinds |= {"duplicate_of": object}
+    return RowScores({name: np.empty(0, kind) for name, kind in kinds.items()}, np.empty(0, bool))
+
+
+def with_blanks(
+    clusters: dict[str, Array], scores: RowScores | None, blank: Array
+) -> tuple[dict[str, Array], Array | None]:
+    """The columns of clusters and of scores, and which rows are outliers, for blank rows too."""
+    columns = clusters | (scores.columns if scores else {})
+    whole = {name: column_with_blanks(cells, blank, name) for name, cells in columns.items()}
+    return whole, column_with_blanks(scores.outlying, blank) if scores else None

@@ -1,0 +1,236 @@
+"""A map of some rows, with the model that made it."""
+
+import base64
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from io import BytesIO
+from typing import Any, Self, Unpack
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ldfa._checks.data import as_matrix
+from ldfa._io.files import PathLike
+from ldfa._layout.misleading import warn_of_far_rows
+from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.neighbourhoods import neighbour_matrix
+from ldfa._tool.findings import scoring
+from ldfa._tool.findings.gaps import shared_neighbours
+from ldfa._tool.findings.reporting import SingledOut
+from ldfa._tool.model import Model
+from ldfa._tool.preparing import blanks
+from ldfa._tool.preparing.labels import spelt_as_known
+from ldfa._tool.preparing.options import (
+    Reading,
+    check_colours,
+    check_keywords,
+    check_review,
+    log,
+    read_input,
+)
+from ldfa._tool.reading import ReadOptions, Samples, path_of
+from ldfa._tool.reading.samples import warn
+from ldfa._tool.writing import annotated, colours, drawing, outputs, overlay, tables
+from ldfa._tool.writing.picture import Picture
+from ldfa._tool.writing.review import write_review
+from ldfa._tool.writing.still import still_figure
+from ldfa._types import Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Map:
+    """Rows on a map, from `embed`, `Map.transform` or `Map.load`. It shows itself in a notebook.
+
+    Attributes
+    ----------
+    table : DataFrame
+        What the command writes: the columns that are not features, ``dim1``, ``dim2``, any scores.
+    coordinates : ndarray of shape (n_rows, n_components)
+    clusters : DataFrame or None
+        With `clusters`, each one's name, size, distinguishing features, typical rows and group.
+    verdict : str
+        Whether the groups and the detail can be trusted or, of new rows, whether they belong.
+    estimator : FastLDFA, LDFA or RLGS
+    """
+
+    _model: Model
+    _samples: Samples
+    coordinates: Array
+    _title: str
+    _scores: dict[str, Array] = field(default_factory=dict)
+    _color: Any = None
+    _is_new: bool = False  # whether these rows were placed on the map of others
+    verdict: str = ""
+    _nearest: Neighbours | None = None  # in the data, which `load` lacks
+    _outlying: Array | None = None
+
+    @property
+    def estimator(self) -> Any:
+        return self._model.estimator
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return tables.map_table(self._samples, self.coordinates, self._scores)
+
+    @property
+    def clusters(self) -> pd.DataFrame | None:
+        return pd.DataFrame(self._model.clusters.records) if self._model.clusters else None
+
+    @property
+    def _singled_out(self) -> SingledOut:
+        return SingledOut(self._samples, self._scores, self._outlying)
+
+    def transform(
+        self,
+        data: Any,
+        *,
+        scores: bool = False,
+        output: PathLike | None = None,
+        plot: PathLike | None = None,
+        review: PathLike | None = None,
+        color: str | Sequence[str] | None = None,
+        **reading: Unpack[Reading],
+    ) -> "Map":
+        """Place new rows on this map, as `ldfa transform` does, whose flags are the keywords."""
+        check_keywords(self.transform, reading)
+        model, metric = self._model, getattr(self.estimator, "metric", None)
+        options = ReadOptions(**reading, metric=metric, fitted=model.wanted)
+        if len(options.batch) and not model.corrector:
+            raise ValueError("The model was fitted without --batch, so cannot correct for one.")
+        scores = scores or review is not None
+        inputs = [path_of(data), model.path]
+        with outputs.staged_map(output, plot, review=review, inputs=inputs) as files:
+            samples = read_input(data, options)
+            check_colours(samples, color, scores, bool(model.clusters))
+            samples = replace(spelt_as_known(samples, model.known), counts=model.wanted.raw_counts)
+            check_review(samples, review)
+            tables.check_writable(samples, self.estimator.n_components, files.table)
+            if not samples.matched and (
+                samples.columns or model.schema.features_by_name or path_of(data)
+            ):
+                warn("Matched the features by position, as they are not named on both sides.")
+            made = self._with_new_rows(samples, scores, color)
+            log.info(made.verdict)
+            made._singled_out.report()
+            made._write(files)
+        return made
+
+    def _with_new_rows(self, samples: Samples, scores: bool, color: Any) -> "Map":
+        model, nearest, found = self._model, None, None
+        blank = blanks.blank_rows(samples, model.schema)
+        if blank.all():
+            coordinates = np.empty((0, self.estimator.n_components))
+            by_row = model.clusters.columns([]) if model.clusters else {}
+            found = scoring.of_no_rows(bool(model.known), bool(samples.label)) if scores else None
+            verdict = "Verdict: these rows hold nothing that the model knows."
+        else:
+            prepared, corrected = model.prepare(rows := samples.only(~blank))
+            coordinates, matches = placed = model.place(corrected)
+            verdict = "Verdict: these rows are like the training rows, and belong on this map."
+            if warn_of_far_rows(model.space, matches):
+                verdict = "Verdict: some or all of these rows don't belong with the training rows."
+            by_row = model.clusters.assign(model.space, matches) if model.clusters else {}
+            if scores:
+                names = samples.row_names[~blank]
+                found = scoring.of_new_rows(model, rows, names, placed, as_matrix(prepared))
+            nearest = blanks.links_with_blanks(
+                matches.found, model.first_rows, model.space.unit, blank
+            )
+        coordinates = blanks.with_blanks(coordinates, blank, self.estimator.embedding_)
+        title = f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
+        by_row, outlying = scoring.with_blanks(by_row, found, blank)
+        return Map(
+            model, samples, coordinates, title, by_row, color, True, verdict, nearest, outlying
+        )
+
+    def plot(self, color: Any = None, ax: Any = None) -> Figure:
+        """The first two dimensions, in a new figure or in `ax`, an Axes for each panel.
+
+        `color` is the name of any column, score or gene, a list of names for a panel each, or a
+        value for each row. By default it is the label, or else the cluster.
+        """
+        return still_figure(self._pictures(self._color if color is None else color), ax)
+
+    def write(
+        self,
+        output: PathLike | None = None,
+        *,
+        plot: PathLike | None = None,
+        review: PathLike | None = None,
+    ) -> None:
+        """Write the table, a picture or a sheet of images, as -o, --plot and --review do."""
+        check_review(self._samples, review)
+        if review and "novelty" not in self._scores:
+            raise ValueError("A review needs the scores: make the map with scores=True.")
+        clusters = bool(self._model.clusters) and not self._is_new
+        inputs = [self._samples.path, self._model.path]
+        with outputs.staged_map(output, plot, None, review, clusters, inputs) as files:
+            tables.check_writable(self._samples, self.coordinates.shape[1], files.table)
+            self._write(files)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model, as `ldfa embed --save` does."""
+        outputs.refuse_overwriting([path], [self._samples.path])
+        self._model.save(path)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """The map of a saved model's training rows, with the labels and colours that it kept."""
+        model = Model.load(path)
+        label, kept = model.schema.label or "label", model.colouring
+        carried: dict[str, Any] = {label: model.known.labels} if model.known else {}
+        if kept and not (model.clusters and kept.name in annotated.CLUSTER_COLUMNS):
+            carried = {kept.name: kept.cells} | carried
+        coordinates = model.estimator.embedding_
+        samples = Samples(coordinates, model.schema, None, carried, label if model.known else None)
+        found = model.clusters.columns(model.clusters.of_row) if model.clusters else {}
+        return cls(model, samples, coordinates, model.name, found, kept.name if kept else None)
+
+    def _write(self, files: outputs.MapFiles) -> None:
+        if files.table:
+            graph = self._graph() if files.table.suffix.lower() == ".h5ad" else None
+            tables.write_coordinates(
+                self._samples, self.coordinates, files.table, self._scores, graph
+            )
+        if files.clusters and self.clusters is not None:
+            tables.write_text(self.clusters.round(3).to_dict("list"), files.clusters)
+        if files.plot:
+            drawing.write_pictures(self._pictures(self._color), files.plot)
+        if files.review and (folder := self._samples.image_folder):
+            labels = self._samples.carried.get("label", [])
+            write_review(self._singled_out.sections(), folder, labels, files.review)
+        if files.model:
+            self.save(files.model)
+
+    def _graph(self) -> annotated.Graph | None:
+        if self._is_new or (found := self._nearest) is None:
+            return None
+        lengths = np.sqrt(np.nan_to_num(found.squared_distances, posinf=0))
+        (distances := neighbour_matrix(found.indices, lengths)).eliminate_zeros()
+        return annotated.Graph(shared_neighbours(found), distances, found.indices.shape[1] + 1)
+
+    def _pictures(self, color: Any) -> list[Picture]:
+        shown = drawing.with_scores(self._samples, self._scores)
+        if self._is_new:
+            return overlay.pictures_of(
+                shown, self.coordinates, self._title, color, self._model, self._nearest
+            )
+        colourings = colours.colourings_of(shown, color)
+        if (kept := self._model.colouring) and self._nearest is None:  # A file kept only this one.
+            colourings = [kept if own.name == kept.name else own for own in colourings]
+        pictures = drawing.pictures_of(shown, self.coordinates, self._title, colourings)
+        return [replace(picture, nearest=self._nearest) for picture in pictures]
+
+    def __repr__(self) -> str:
+        rows, dimensions = self.coordinates.shape
+        size = f"{rows:,} rows in {dimensions} dimensions by {type(self.estimator).__name__}"
+        return f"<Map of {size}. {self.verdict}".strip() + ">"
+
+    def _repr_html_(self) -> str:
+        self.plot().savefig(picture := BytesIO(), format="png", dpi=80)
+        source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
+        words = html.escape(repr(self)[1:-1])
+        return f'<p>{words}</p><img src="{source}" alt="The map">{self.table.head().to_html()}'

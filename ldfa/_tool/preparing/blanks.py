@@ -1,0 +1,78 @@
+"""Rows with nothing in them, which would otherwise be every row's nearest neighbours."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import row_norms
+
+from ldfa._neighbours.exact import Neighbours
+from ldfa._tool.findings.gaps import LINKS
+from ldfa._tool.reading import Samples
+from ldfa._tool.reading.missing import gaps_in
+from ldfa._tool.reading.samples import Schema, plural, warn
+from ldfa._types import Array
+
+_MOST_MISSING = 0.75  # A row is blank if more than this share of its cells is missing.
+_FULL_ROW = 10  # A row with so many cells that are not zero counts as full.
+_MARGIN = 0.08  # Blank rows lie this share of the map's size beyond its corner.
+_BLANK_SCORES = {"novelty": np.nan, "faithfulness": 0, "vote_share": 0, "cluster": -1}
+
+
+def _filled_cells(values: Any) -> Array:
+    return np.ravel((values != 0).sum(axis=1))
+
+
+def with_rule_for_blanks(samples: Samples, by_direction: bool) -> Samples:
+    """Zeros say nothing where rows are compared `by_direction`, or where real rows are full."""
+    values = samples.values[:: samples.values.shape[0] // 2000 + 1]
+    cells = values.data if sparse.issparse(values) else values
+    measured = np.median(_filled_cells(values)) >= _FULL_ROW and np.unique(cells[:200]).size > 10
+    with np.errstate(all="ignore"):
+        unit_length = np.mean(abs(row_norms(values.astype(float)) - 1) < 1e-3) > 0.5
+    zero_is_blank = bool(by_direction or measured or (unit_length and (cells % 1).any()))
+    schema = replace(samples.schema, sets_blanks_aside=True, zero_is_blank=zero_is_blank)
+    return replace(samples, schema=schema)
+
+
+def blank_rows(samples: Samples, schema: Schema) -> Array:
+    """Those with no known word, only zeros, or hardly a value that isn't filled in."""
+    values = samples.values
+    blank = np.zeros(values.shape[0], bool)
+    if schema.zero_is_blank:
+        blank |= _filled_cells(values) == 0
+    if schema.sets_blanks_aside:
+        blank |= np.ravel(gaps_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
+    if blank.any():
+        what = "no known word" if schema.text else "only zeros or gaps"
+        warn(
+            f"Set aside {blank.sum():,} {plural('row', blank.sum())} with {what}, beyond the map's "
+            f"lower left corner: {samples.where(np.flatnonzero(blank), 8)}."
+        )
+    return blank
+
+
+def with_blanks(placed: Array, blank: Array, reference: Array) -> Array:
+    """Every row's coordinates, where the `blank` ones lie just outside the `reference` map."""
+    corner = reference.min(axis=0) - _MARGIN * np.ptp(reference, axis=0)
+    coordinates = np.tile(corner, (len(blank), 1))
+    coordinates[~blank] = placed
+    return coordinates
+
+
+def column_with_blanks(cells: Array, blank: Array, name: str = "") -> Array:
+    nothing = _BLANK_SCORES.get(name, "" if cells.dtype == object else 0)
+    column = np.full(len(blank), nothing, cells.dtype)
+    column[~blank] = cells
+    return column
+
+
+def links_with_blanks(found: Neighbours, rows: Array, unit: float, blank: Array) -> Neighbours:
+    """Among `rows`, in the data's own unit. A blank row's neighbours are all at infinity."""
+    found = found.first(LINKS)
+    shape = len(blank), found.indices.shape[1]
+    every = Neighbours(np.zeros(shape, np.int32), np.full(shape, np.inf))
+    every.indices[~blank] = rows[found.indices]
+    every.squared_distances[~blank] = found.squared_distances.astype(float) * unit**2
+    return every

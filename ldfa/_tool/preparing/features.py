@@ -1,0 +1,50 @@
+"""The stage of `embed` that sets blank rows aside, and prepares the others' features."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ldfa._checks.data import BY_ANGLE
+from ldfa._neighbours.metrics import check_rows
+from ldfa._tool.preparing import batching, blanks
+from ldfa._tool.preparing.harmony import BatchCorrector
+from ldfa._tool.preparing.options import (
+    OF_AMOUNTS,
+    fit_preparation,
+    log,
+    settle_choices,
+)
+from ldfa._tool.preparing.preparation import Choices, Preparation
+from ldfa._tool.reading import Samples
+from ldfa._types import Array
+
+
+class Prepared(NamedTuple):
+    samples: Samples  # all that were read
+    blank: Array  # those that are set aside
+    rows: Samples  # the others
+    preparation: Preparation
+    features: Any  # of those rows
+    corrector: BatchCorrector | None
+    by_direction: bool  # whether a row's length has no part in its place
+
+    @property
+    def fitted(self) -> Any:
+        return self.corrector.corrected if self.corrector else self.features
+
+
+def prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> Prepared:
+    check_rows(samples.values.shape[0], metric)
+    choices, has_features = settle_choices(samples, choices, metric), metric != "precomputed"
+    samples = replace(samples, counts=bool(choices.counts))
+    by_direction = bool(choices.tfidf or choices.counts or metric in (*BY_ANGLE, *OF_AMOUNTS))
+    if has_features:
+        samples = blanks.with_rule_for_blanks(samples, by_direction)
+    blank = blanks.blank_rows(samples, samples.schema)
+    preparation = fit_preparation(
+        rows := samples.only(~blank), choices, as_shares=metric == "braycurtis"
+    )
+    if has_features:
+        log.info(preparation.description(samples.feature_names))
+    features = preparation.apply(rows.for_estimator())
+    corrector = batching.fit_correction(rows, features, seed) if samples.schema.batch else None
+    return Prepared(samples, blank, rows, preparation, features, corrector, by_direction)

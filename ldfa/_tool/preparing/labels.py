@@ -1,0 +1,63 @@
+"""The training rows' labels: what a model keeps of them, and which spellings are one."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._tool.findings.votes import Electorate
+from ldfa._tool.reading import Samples
+from ldfa._tool.reading.samples import folded, listed, warn
+from ldfa._types import Array
+
+_MAYBE_NONE = "NA"
+_APART = 0.75  # A spelling is a class of its own if this share of its rows is voted that spelling.
+
+
+class KnownLabels(NamedTuple):
+    """The training rows' labels, which vote on new rows. Renaming a field changes the format."""
+
+    labels: list[str]
+    samples: list[int] | None  # which sample each row is. A space of distances knows that itself.
+
+    def electorate(self, space: Any) -> Electorate:
+        samples = space.inverse if self.samples is None else np.array(self.samples)
+        return Electorate(space, np.array(self.labels, object), samples)
+
+
+def known_labels(labels: Array | None, graph: NeighbourGraph) -> KnownLabels | None:
+    if labels is None or not any(labels):
+        return None
+    return KnownLabels(labels.tolist(), graph.sample_of_row.tolist())
+
+
+def with_one_spelling(samples: Samples, graph: NeighbourGraph) -> Samples:
+    """Labels that differ only in letter case are one, and NA is none, unless their rows lie apart.
+
+    So Aa and aa stay two, and North America stays a class.
+    """
+    if (labels := replace(samples, spellings={_MAYBE_NONE: _MAYBE_NONE}).labels) is None:
+        return samples
+    usual: dict[str, str] = {folded(_MAYBE_NONE): ""} if _MAYBE_NONE in labels else {}
+    variants = {
+        text: usual[folded(text)]
+        for text, _ in Counter(labels).most_common()
+        if usual.setdefault(folded(text), text) != text
+    }
+    if not variants:
+        return samples
+    votes = Electorate(graph.space, labels, graph.sample_of_row).on_training_rows(graph)
+    apart = {text for text in variants if np.mean(votes.winners[labels == text] == text) >= _APART}
+    if joined := [f"{a!r} and {b!r}" for a, b in variants.items() if b and a not in apart]:
+        warn(f"Read labels as one: {listed(joined, 5)}.")
+    return replace(samples, spellings=variants | {text: text for text in apart})
+
+
+def spelt_as_known(samples: Samples, known: KnownLabels | None) -> Samples:
+    if not known or (labels := samples.labels) is None:
+        return samples
+    names = {folded(name): name for name in dict.fromkeys(known.labels)}
+    spellings = {text: names.get(folded(text), text) for text in set(labels)}
+    return replace(samples, spellings=spellings | {name: name for name in known.labels})

@@ -1,0 +1,47 @@
+"""--supervision: the labels that a fit is given, and an honest score of what they bought."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.neighbors import KNeighborsClassifier
+
+from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._tool.findings.votes import VOTERS
+from ldfa._tool.reading import Samples
+from ldfa._types import Array
+
+_HIDDEN_SHARE = 0.2
+
+
+def labels_to_fit(samples: Samples) -> Array:
+    """Numbered, as a class may be called -1."""
+    labels = np.array([]) if samples.labels is None else samples.labels
+    if len(set(labels) - {""}) < 2:
+        raise ValueError("--supervision needs a --label with two classes or more.")
+    return pd.factorize(np.where(labels == "", None, labels))[0]  # type: ignore[call-overload]
+
+
+def on_hidden_labels(
+    estimator: Any, values: Any, classes: Array, graph: NeighbourGraph, seed: int
+) -> str:
+    """A supervised map parts any labels, so a second one is fitted with a fifth of them hidden."""
+    # Copies of a row share a place, so they are hidden together.
+    order = np.random.default_rng(seed).permutation(np.unique(graph.sample_of_row[classes >= 0]))
+    hidden = (classes >= 0) & np.isin(
+        graph.sample_of_row, order[: int(np.ceil(_HIDDEN_SHARE * len(order)))]
+    )
+    if not (shown := (classes >= 0) & ~hidden).any():
+        return ""
+    with warnings.catch_warnings(action="ignore"):  # They have been said once.
+        points = clone(estimator).fit_transform(values, np.where(shown, classes, -1))
+    voters = KNeighborsClassifier(min(VOTERS, shown.sum())).fit(points[shown], classes[shown])
+    right = voters.score(points[hidden], classes[hidden])
+    chance = np.mean(classes[hidden] == np.bincount(classes[shown]).argmax())
+    return (
+        f" The labels shaped this map, so it would part any. With the labels of {hidden.sum():,} "
+        f"rows hidden from the fit, the map puts {right:.0%} of those among their own class. "
+        f"Naming the largest class gets {chance:.0%}."
+    )

@@ -1,0 +1,110 @@
+"""Which of a table's columns are features."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ldfa._tool.reading import numbers
+from ldfa._tool.reading.categories import MOST_CATEGORIES
+from ldfa._tool.reading.columns import MOST_GRADES, Column
+from ldfa._tool.reading.samples import listed, plural, warn
+
+# Such a column is there to name the rows. Any other key may be a phone or a passport number.
+ROW_NAME = re.compile(r"id|index|idx|row|n[or]\.?|#|unnamed: 0", re.IGNORECASE)
+ID_NAME = re.compile(
+    rf"(?i:{ROW_NAME.pattern}|.*[ _.-]id|(zip|post(al)?)[ _.-]?code"
+    r"|(sample|specimen|subject|patient|participant|customer|account|order|invoice|case|record|row"
+    r"|serial|phone)[ _.-]?(number|num|n[or]\.?|code|#))|.*[a-z](Id|ID)"
+)
+_CLASS_NAME = re.compile("label|class|target|digit|category|cluster|group", re.IGNORECASE)
+_TIME_NAME = re.compile(r"(.*[ _.-])?(date|datetime|datum|timestamp)([ _.-].*)?", re.IGNORECASE)
+_DATE = re.compile(
+    r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?(\.0)?"
+    r"|\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\6\d{1,4}([ T]\d.*)?|[^\W\d]{3,9}\.? \d\d?,? \d{4}.*"
+)
+_LEAST_KEYS, _LONG_KEY = 30, 100_000
+_MEASUREMENTS, _KEYS, _CATEGORIES = "", "keys", "categories, which --use all adds"
+
+
+def _is_a_key(column: Column) -> bool:
+    """Whether its whole numbers count the rows, or tell them apart as evenly as keys do."""
+    cells = pd.to_numeric(column.cells.head(1000), errors="coerce").to_numpy(float, na_value=np.nan)
+    if len(cells) >= 10 and np.mean(np.diff(cells) == 1) > 0.9:  # It may skip or start again.
+        return True
+    if len(cells) < _LEAST_KEYS or np.isnan(cells).any() or len(np.unique(cells)) < len(cells):
+        return False
+    low, high = cells.min(), cells.max()
+    long_alike = low >= _LONG_KEY and int(np.log10(low)) == int(np.log10(high))
+    if not (long_alike or (np.diff(cells) > 0).all() or high - low < 2 * len(column.cells)):
+        return False
+    return bool(stats.kstest((cells - low) / (high - low), "uniform").pvalue > 0.01)
+
+
+def _kind_of_text(column: Column) -> str:
+    distinct, rows = len(set(column.texts) - {""}), len(column.cells)
+    if column.declared_text and distinct > MOST_GRADES and column.is_numeric():
+        return "numbers typed as text"
+    if distinct > MOST_GRADES and all(map(numbers.split_unit, column.present[:100])):
+        return "numbers in several units"
+    if distinct > min(MOST_CATEGORIES, max(MOST_GRADES, rows / 4)) or distinct == rows:
+        return "names or free text"
+    return _CATEGORIES if distinct > 1 else "one value throughout"
+
+
+def private_among(names: Iterable[str]) -> list[str]:
+    """Those that are named like keys, but not as plainly as `id`."""
+    return [name for name in names if ID_NAME.fullmatch(name) and not ROW_NAME.fullmatch(name)]
+
+
+def _kind(column: Column) -> str:
+    """What a column holds, in the words of the warning that leaves it out."""
+    if ID_NAME.fullmatch(column.name):
+        return _KEYS
+    if not column.present:
+        return "empty"
+    if _TIME_NAME.fullmatch(column.name) or all(map(_DATE.fullmatch, column.present[:100])):
+        return "dates"
+    is_text = column.declared_text or not column.is_numeric()
+    whole = not is_text and all(re.fullmatch(r"-?\d+(\.0)?", text) for text in column.present)
+    if (is_text or whole) and _CLASS_NAME.fullmatch(column.name):
+        return "named like the classes, for --label"
+    if whole and any(re.fullmatch(r"0\d{2,}", text) for text in column.present):
+        return "codes that begin with 0"
+    if whole and _is_a_key(column):
+        return _KEYS
+    return _kind_of_text(column) if is_text else _MEASUREMENTS
+
+
+def choose_features(
+    columns: Mapping[str, Column], declared: set[str], forced: set[str], every: bool
+) -> list[str]:
+    """The measurements and the `forced` columns, but none that is `declared` to be something else.
+
+    Categories may be the classes, so they count only if `every` column is asked for, or there are
+    no numbers.
+    """
+    kinds = {name: _kind(columns[name]) for name in columns if name not in declared | forced}
+    measured = list(kinds.values()).count(_MEASUREMENTS) + len(forced)
+    wanted = {_MEASUREMENTS, _CATEGORIES} if every or not measured else {_MEASUREMENTS}
+    left_out = {name: kind for name, kind in kinds.items() if kind not in wanted}
+    if len(kinds) - len(left_out) + len(forced) < 2:  # Beside one column, a count may be an axis.
+        for name in [n for n in left_out if left_out[n] == _KEYS and not ID_NAME.fullmatch(n)]:
+            warn(f"{name!r} is used as a feature. If it numbers the rows, pass --id {name}.")
+            del left_out[name]
+    by_kind = {
+        kind: listed([repr(name) for name in left_out if left_out[name] == kind])
+        for kind in left_out.values()
+    }
+    reasons = "; ".join(f"{names} ({kind})" for kind, names in by_kind.items())
+    if not (features := [name for name in columns if name not in declared | left_out.keys()]):
+        raise ValueError(
+            f"No column holds numbers or categories: {reasons or 'all are ids or labels'}. Cells "
+            "must be separated by commas, semicolons, tabs, bars or spaces. For free text, pass "
+            "--text."
+        )
+    if count := len(left_out):
+        warn(f"Left out {count} {plural('column', count)}: {reasons}. --use COLUMN adds one.")
+    return features

@@ -1,0 +1,167 @@
+"""From a map's samples and scores to its pictures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ldfa._checks.data import densified
+from ldfa._io.plotting import first_two
+from ldfa._tool.preparing.options import log
+from ldfa._tool.reading import ReadOptions, Samples
+from ldfa._tool.reading.columns import as_text
+from ldfa._tool.reading.maps import read_map, read_original
+from ldfa._tool.reading.samples import ROW_COLUMN, find_name, listed
+from ldfa._tool.writing import colours
+from ldfa._tool.writing.annotated import CLUSTER_COLUMNS, OUR_COLUMNS, SCORE_COLUMNS
+from ldfa._tool.writing.outputs import check_plot_name, staged
+from ldfa._tool.writing.page import write_page
+from ldfa._tool.writing.picture import Colouring, Layer, Picture
+from ldfa._tool.writing.still import write_still
+from ldfa._tool.writing.tables import names_beside
+from ldfa._types import Array
+
+_SHOWN_DIGITS = 4
+
+
+def with_scores(samples: Samples, scores: Mapping[str, Array]) -> Samples:
+    """The samples with their scores as text, which hover shows and a colour may name."""
+    texts = {
+        name: cells if cells.dtype == object else as_text(pd.Series(cells).round(3))
+        for name, cells in scores.items()
+    }
+    ours = [*texts, *(f"ldfa_{name}" for name in OUR_COLUMNS)]  # The latter are an earlier map's.
+    new = dict(zip(samples.carried, names_beside(list(samples.carried), ours), strict=True))
+    carried = {new[name]: cells for name, cells in samples.carried.items()} | texts
+    hovered = [*(new.get(name, name) for name in samples.hovered), *texts]
+    return replace(samples, carried=carried, hovered=hovered, label=new.get(samples.label or ""))
+
+
+def _rounded(cells: Array) -> Array:
+    """Whole numbers stay whole. The digits of others would fill a page."""
+    distinct, codes = np.unique(cells, return_inverse=True)
+    forms = (
+        f"{n:.{_SHOWN_DIGITS}g}" if abs(n) < 10**_SHOWN_DIGITS else f"{n:.0f}" for n in distinct
+    )
+    return np.where(np.isnan(distinct), "", np.array(list(forms), object))[codes]
+
+
+def _by_numbers(names: Array, samples: Samples) -> Array:
+    """The names of rows, with the number in place of any id."""
+    numbers = dict(zip(samples.row_names, samples.numbers.astype(str), strict=True))
+    numbers |= {name: name for name in names if not name or name.startswith("training row ")}
+    return np.array([numbers.get(name, "another row") for name in names], object)
+
+
+def _without_private_ids(samples: Samples) -> dict[str, Any]:
+    """The carried columns, where none gives away an id that the page lacks."""
+    carried = dict(samples.carried)
+    if samples.shares_row_names:
+        return carried
+    for name in carried.keys() & {"duplicate_of", "ldfa_duplicate_of"}:
+        carried[name] = _by_numbers(carried[name], samples)
+    if samples.numbers[-1] != len(samples.numbers):  # Some rows were left out.
+        carried.setdefault(ROW_COLUMN, samples.numbers.astype(str).astype(object))
+    return carried
+
+
+def _shown(samples: Samples) -> dict[str, Any]:
+    """The columns that a page holds. Any other may be private."""
+    schema, features = samples.schema, list(samples.columns or [])
+    carried = _without_private_ids(samples)
+    names = [
+        ROW_COLUMN,
+        *samples.shared_ids,
+        samples.label,
+        schema.text,
+        *schema.batches,
+        *samples.hovered,
+    ]
+    return {
+        name: carried[name]
+        if name in carried
+        else _rounded(np.ravel(densified(samples.values[:, [features.index(name)]])).astype(float))
+        for name in names
+        if name and (name in carried or name in features)
+    }
+
+
+def pictures_of(
+    samples: Samples, coordinates: Array, title: str, colourings: Sequence[Colouring]
+) -> list[Picture]:
+    """One for each colouring, or a plain one."""
+    folder, column = samples.image_folder, colours.cluster_column(samples)
+    images = [folder / name for name in samples.carried["file"]] if folder else []
+    rows, names = Layer(first_two(coordinates), None, _shown(samples), images), {}
+    if column:
+        rows.clusters = np.asarray(samples.carried[column], object)
+        names = dict(zip(rows.clusters, samples.carried[f"{column}_name"], strict=True))
+    classes = filter(None, [samples.label, column, *samples.schema.batches])
+    features = set(samples.schema.columns or [])
+    plain = Picture(
+        title,
+        rows,
+        second_axis="dim2" if coordinates.shape[1] > 1 else "row",
+        cluster_column=column or "",
+        cluster_names=names,
+        classes={name: colours.order_in_source(samples, name) for name in classes},
+        ids=samples.shared_ids,
+        text=samples.schema.text or "",
+        stop_words=samples.stop_words,
+        lacks_features=not (
+            samples.schema.text or folder or (features and features <= set(rows.about))
+        ),
+    )
+    return [
+        replace(plain, rows=replace(rows, cells=own.cells), colouring=own) for own in colourings
+    ] or [plain]
+
+
+def write_pictures(pictures: Sequence[Picture], path: Path) -> None:
+    if path.suffix.lower() != ".html":
+        write_still(pictures, path)
+        return
+    write_page(pictures, path)
+    names = [*pictures[0].rows.about, *(picture.colouring.name for picture in pictures)]
+    held = listed(list(dict.fromkeys(filter(None, names)))) or "only coordinates"
+    reference = ""
+    if layer := pictures[0].reference:
+        reference = ", and the training rows' colours" + " and nearest ids" * bool(layer.about)
+    log.info(f"The HTML page holds {held}{reference}. --hover adds a column, or all.")
+
+
+def draw_written_map(
+    path: Path,
+    output: Path,
+    options: ReadOptions,
+    color: Sequence[str],
+    images: Path | None,
+    original: Path | None,
+) -> None:
+    """Draw a map from the table that `embed` or `transform` wrote of the `original` input."""
+    check_plot_name(output, "-o")
+    if original and not color:
+        raise ValueError("--data is for a --color that the map's table lacks.")
+    with staged([output], [path, original, images]) as files:
+        # The flags on reading are for the original, if there is one.
+        own = ReadOptions(label=options.label, hover=options.hover) if original else options
+        samples = read_map(path, own, images)
+        ours = SCORE_COLUMNS + CLUSTER_COLUMNS * bool(colours.cluster_column(samples))
+        scores = (name for name in samples.carried if name.removeprefix("ldfa_") in ours)
+        samples.hovered = [*samples.hovered, *scores]
+        source, rows = read_original(samples, original, options) if original else (samples, None)
+        try:
+            found = [
+                colours.by_name(samples, name)
+                if rows is None or find_name(name, list(samples.carried))
+                else colours.of_rows(colours.by_name(source, name), rows)
+                for name in color
+            ]
+        except ValueError as error:
+            advice = "" if original else " For a feature, name the input with --data."
+            raise ValueError(f"{error}{advice}") from None
+        colourings = found or colours.colourings_of(samples, None)
+        write_pictures(pictures_of(samples, samples.values, path.name, colourings), files[output])

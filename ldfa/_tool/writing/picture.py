@@ -1,0 +1,139 @@
+"""What a picture of a map shows, whatever draws it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+
+from ldfa._io import plotting
+from ldfa._neighbours.exact import Neighbours
+from ldfa._tool.reading import numbers
+from ldfa._tool.reading.samples import NO_LABEL
+from ldfa._types import Array
+
+_MOST_NUMBERED_CLASSES = 12
+UNCOLOURED = {"rows": "#b0b0b0", "new rows": "#202020"}
+PALETTE = [
+    *plotting.COLOURS,
+    *map(to_hex, colormaps["tab20b"](range(0, 20, 4))),
+    *map(to_hex, colormaps["tab20"](range(1, 20, 2))),
+]
+
+
+def are_measurements(cells: Iterable[str]) -> bool:
+    """Whether they are numbers, other than a few whole ones."""
+    present = {text for cell in set(cells) if not numbers.is_missing(text := cell.strip())}
+    if not present or not all(map(numbers.is_number, present)):
+        return False
+    return len(present) > _MOST_NUMBERED_CLASSES or any(numbers.to_float(n) % 1 for n in present)
+
+
+def as_numbers(texts: Array) -> Array:
+    """NaN for those that are none."""
+    codes, distinct = pd.factorize(texts)
+    present = set(filter(numbers.is_number, distinct))
+    mark = max(numbers.possible_marks(present), default=None)
+    return np.array([numbers.to_float(n, mark) if n in present else np.nan for n in distinct])[
+        codes
+    ]
+
+
+class Colouring(NamedTuple):
+    """A model stores these fields in this order."""
+
+    name: str
+    cells: Sequence[str]
+    numeric: bool = False
+    order: Sequence[str] = ()  # of the classes, if they have their own
+    unit: str = ""
+
+    @classmethod
+    def by_content(cls, name: str, cells: Sequence[str]) -> "Colouring":
+        texts = ["" if (text := cell.strip()) in NO_LABEL else text for cell in cells]
+        return cls(name, texts, are_measurements(texts))
+
+
+@dataclass
+class Layer:
+    points: Array  # of two columns
+    cells: Sequence[str] | Array | None = None  # which colour them
+    about: Mapping[str, Any] = field(default_factory=dict)  # columns of text, shown on hover
+    images: Sequence[Path] = ()
+    clusters: Array | None = None  # their numbers, as text
+
+    @cached_property
+    def classes(self) -> Array:
+        return np.array([""] * len(self.points) if self.cells is None else self.cells, object)
+
+    @cached_property
+    def numbers(self) -> Array:
+        return as_numbers(self.classes)
+
+
+def in_order(layers: Iterable[Array], order: Sequence[str]) -> list[str]:
+    """The classes of each layer in turn, so that a reference keeps its own picture's colours."""
+    ordered = []
+    for present in map(pd.unique, layers):
+        ordered += [name for name in order if name in present] + plotting.classes_in_order(present)
+    return [name for name in dict.fromkeys(ordered) if name]
+
+
+@dataclass
+class Picture:
+    title: str
+    rows: Layer
+    reference: Layer | None = None  # a model's own map, under new rows
+    colouring: Colouring = field(default=Colouring("", ()))  # The layers have its cells.
+    second_axis: str = "dim2"
+    cluster_column: str = ""
+    cluster_names: Mapping[str, str] = field(default_factory=dict)  # by their numbers
+    # The rest is for a page.
+    classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # such columns' orders
+    ids: Sequence[str] = ()
+    text: str = ""
+    stop_words: Sequence[str] = ()
+    lacks_features: bool = False
+    nearest: Neighbours | None = None  # of the rows in the data, among those of the first layer
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [self.reference, self.rows] if self.reference else [self.rows]
+
+    @property
+    def points(self) -> Array:
+        return np.concatenate([layer.points for layer in self.layers])
+
+    @property
+    def clusters(self) -> Array:
+        """Of all the `points`, and empty where they are not known."""
+        own = (
+            np.full(len(n.points), "") if n.clusters is None else n.clusters for n in self.layers
+        )
+        return np.concatenate(list(own), dtype=object)
+
+    @cached_property
+    def captions(self) -> dict[str, str]:
+        """Each cluster's number with its name, by its number."""
+        named = {number: name or "blank rows" for number, name in self.cluster_names.items()}
+        return {number: f"{number}: {name}" for number, name in named.items()}
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        names = in_order((layer.classes for layer in self.layers), self.colouring.order)
+        by_cluster = self.colouring.name == self.cluster_column
+        return sorted(names, key=lambda name: by_cluster and name == "-1")
+
+    @cached_property
+    def number_range(self) -> tuple[float, float]:
+        """That of the first layer with any, less the outliers that would flatten its colours."""
+        values = next(
+            v for layer in self.layers if (v := layer.numbers[np.isfinite(layer.numbers)]).size
+        )
+        low, high = np.quantile(values, [0.01, 0.99], method="nearest")
+        return (low, high) if low < high else (values.min(), values.max())

@@ -1,0 +1,78 @@
+"""A sheet on which to review the images that the scores single out, and to list what to do."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from ldfa._io.images import thumbnail
+from ldfa._tool.writing.page import read_part
+
+_SIDE, _MOST_ENTRIES = 160, 300
+_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none';
+  script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<title>Images to review</title>
+<style>
+body { font: 14px system-ui, sans-serif; margin: 0 16px 16px; }
+header { position: sticky; top: 0; padding: 8px 0; background: white; }
+h1 { margin: 0; font-size: 20px; }
+section, figure { display: flex; flex-wrap: wrap; gap: 6px; }
+figure { margin: 0; padding: 6px; border: 1px solid #ccc; overflow-wrap: anywhere; }
+figcaption { width: 0; min-width: 100%; }
+fieldset { width: 150px; min-width: 0; margin: 0; padding: 0; border: none; }
+label { display: inline-block; padding: 4px 0; }
+img { width: 150px; height: 150px; object-fit: contain; }
+[list] { width: 80px; }
+</style>
+<header><h1>Images to review</h1>Mark each image. This page changes no file.
+<button id="download">Download the list</button> <span id="count" role="status"></span></header>
+"""
+
+
+class Entry(NamedTuple):
+    name: str
+    remark: str
+    beside: str = ""  # the name of another row to show with it
+    move_to: str = ""  # the label that it seems to have
+
+
+class Section(NamedTuple):
+    title: str
+    entries: Sequence[Entry]
+
+
+def _markable(name: str, folder: Path, move_to: str, number: int) -> str:
+    choices = "".join(
+        f'<label><input type="radio" name="{number}" value="{action}">{action}</label> '
+        for action in ("keep", "delete", "move")
+    )
+    return (
+        f'<fieldset data-file="{escape(name)}" aria-label="{escape(name)}">'
+        f'<img src="data:image/jpeg;base64,{thumbnail(folder / name, _SIDE)}" alt="">{choices}'
+        f'<input list="labels" value="{escape(move_to)}" aria-label="The folder to move it to">'
+        "</fieldset>"
+    )
+
+
+def _figure(entry: Entry, folder: Path, numbers: Iterator[int]) -> str:
+    images = _markable(entry.name, folder, entry.move_to, next(numbers))
+    images += entry.beside and _markable(entry.beside, folder, "", next(numbers))
+    caption = f"<b>{escape(entry.name)}</b><br>{escape(entry.remark)}"
+    return f"<figure>{images}<figcaption>{caption}</figcaption></figure>"
+
+
+def write_review(
+    sections: Sequence[Section], folder: Path, labels: Sequence[str], path: Path
+) -> None:
+    parts, numbers = [_HEAD], count()
+    for title, entries in sections:
+        cut = f", of which the first {_MOST_ENTRIES}" if len(entries) > _MOST_ENTRIES else ""
+        figures = "".join(_figure(entry, folder, numbers) for entry in entries[:_MOST_ENTRIES])
+        parts.append(f"<h2>{title}: {len(entries):,}{cut}</h2><section>{figures}</section>")
+    options = "".join(f'<option value="{escape(label)}">' for label in sorted(set(labels)))
+    parts.append(f'<datalist id="labels">{options}</datalist>')
+    parts.append(f"<script>{read_part('files.js')}{read_part('review.js')}</script>")
+    path.write_text("\n".join(parts), "utf-8", errors="replace")

@@ -1,0 +1,162 @@
+"""A map as a PNG, PDF, SVG or JPEG, with a panel for each colouring."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ldfa._io import plotting
+from ldfa._tool.writing.captions import Board, anchors
+from ldfa._tool.writing.picture import PALETTE, UNCOLOURED, Layer, Picture
+
+_MOST_CAPTIONS, _MOST_IN_A_LEGEND = 60, 40
+_BOX = {"boxstyle": "round,pad=0.2", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
+_LINE = {"arrowstyle": "-", "linewidth": 0.6, "color": "0.25", "shrinkA": 0, "shrinkB": 0}
+
+
+def _look(picture: Picture, layer: Layer) -> dict[str, Any]:
+    size = 2 * plotting.dot_size(max(len(other.points) for other in picture.layers)) ** 0.8
+    look = {"s": size, "linewidths": 0, "alpha": 0.85, "rasterized": len(layer.points) > 5000}
+    if layer is picture.reference:
+        return look | {"alpha": 0.35}
+    if picture.reference:
+        own = plotting.dot_size(len(layer.points))
+        return look | {"s": 1.3 * own, "linewidths": own / 40, "edgecolors": "0.1", "alpha": 1}
+    return look
+
+
+def _add_colour_bar(axes: Axes, picture: Picture, dots: Any, label: str, inset: bool) -> None:
+    """An end beyond which there are values is pointed, and says how far they go."""
+    low, high = picture.number_range
+    values = np.concatenate([layer.numbers for layer in picture.layers])
+    least, most = np.nanmin(values), np.nanmax(values)
+    extend = ["neither", "min", "max", "both"][int(least < low) + 2 * int(most > high)]
+    # Among panels, a bar that took its own room would stand beyond the widest legend.
+    place: dict[str, Any] = (
+        {"cax": axes.inset_axes((1.03, 0.15, 0.035, 0.7))} if inset else {"ax": axes, "shrink": 0.7}
+    )
+    bar = axes.figure.colorbar(dots, label=label, extend=extend, **place)
+    bar.solids.set_alpha(1)  # type: ignore[union-attr]
+    if most > high:
+        bar.ax.set_title(f"up to {plotting.in_figures(most)}", size=7.5, loc="left")
+    if least < low:
+        bar.ax.set_xlabel(f"down to {plotting.in_figures(least)}", size=7.5, loc="left")
+
+
+def _draw_layer(axes: Axes, picture: Picture, layer: Layer) -> Any:
+    """Returns the legend's handles by name, or the dots for a colour bar."""
+    look, numeric = _look(picture, layer), picture.colouring.numeric
+    blank = np.isnan(layer.numbers) if numeric else layer.classes == ""
+    plain = UNCOLOURED["new rows" if picture.reference and layer is picture.rows else "rows"]
+    alone = blank.all() and not picture.reference
+    axes.scatter(*layer.points[blank].T, color="tab:blue" if alone else plain, **look)
+    if not numeric:
+        points, labels = layer.points[~blank], layer.classes[~blank]
+        return plotting.scatter_classes(axes, points, labels, picture.class_names, PALETTE, **look)
+    low, high = picture.number_range
+    rows = np.flatnonzero(~blank)[plotting.drawing_order(int((~blank).sum()))]
+    xs, ys = layer.points[rows].T
+    return axes.scatter(xs, ys, c=layer.numbers[rows], vmin=low, vmax=high, **look)
+
+
+def _draw_panel(axes: Axes, picture: Picture, owner: Any, titled_by_colour: bool) -> None:
+    """The legend belongs to the `owner`, which is the axes or a figure."""
+    drawn, colouring = (
+        [_draw_layer(axes, picture, layer) for layer in picture.layers],
+        picture.colouring,
+    )
+    title, name = (colouring.name, "") if titled_by_colour else (picture.title, colouring.name)
+    if colouring.numeric:
+        label = ", ".join(filter(None, [plotting.shortened(name, 50), colouring.unit]))
+        _add_colour_bar(axes, picture, drawn[-1], label, inset=titled_by_colour)
+    elif len(picture.class_names) <= _MOST_IN_A_LEGEND:
+        captions = picture.captions if colouring.name == picture.cluster_column else {}
+        handles = {captions.get(name, name): handle for name, handle in drawn[-1].items()}
+        plotting.class_legend(owner, handles, name, _MOST_IN_A_LEGEND)
+    plotting.frame_map(axes)
+    axes.set(title=plotting.shortened(title, 70), xlabel="dim1", ylabel=picture.second_axis)
+    if len(picture.captions) > 1:  # The names need room.
+        axes.margins(0.08 + 0.003 * min(len(picture.captions), _MOST_CAPTIONS))
+
+
+def _in_lines(name: str, width: int) -> str:
+    """Broken between its phrases alone."""
+    lines: list[str] = []
+    for phrase in name.split(", "):
+        fits = lines and len(lines[-1]) + len(phrase) < width
+        lines.append(f"{lines.pop()}, {phrase}" if fits else phrase)
+    return ",\n".join(lines)
+
+
+def _write_captions(axes: Any, picture: Picture, with_names: bool) -> None:
+    """A name for which there is no room is cut to its number."""
+    to_points, frame = 72 / axes.figure.dpi, axes.get_window_extent()
+
+    def on_the_board(points: Any) -> Any:
+        return (axes.transData.transform(points) - frame.min) * to_points
+
+    board = Board(frame.size * to_points, on_the_board(picture.points), picture.clusters)
+    for number, anchor in list(anchors(picture).items())[:_MOST_CAPTIONS]:
+        name = plotting.shortened(picture.captions[number], 90)
+        forms = [_in_lines(name, width) for width in (28, 14)]
+        drawn = axes.text(*anchor, "", ha="center", va="center", size=7.5, bbox=_BOX, zorder=5)
+        drawn.set_in_layout(False)
+        for form in [*forms * with_names, number]:
+            drawn.set_text(form)
+            size = (
+                drawn.get_window_extent().size * to_points * 1.05 + 4
+            )  # Widths vary with the resolution.
+            if place := board.place(number, size, on_the_board(anchor)):
+                centre = axes.transData.inverted().transform(place.centre / to_points + frame.min)
+                drawn.set_position(centre)
+                if place.needs_a_line:
+                    line = _LINE | {"patchA": drawn.get_bbox_patch()}
+                    axes.annotate("", anchor, centre, arrowprops=line, zorder=6).set_in_layout(
+                        False
+                    )
+                break
+
+
+def _panels(pictures: Sequence[Picture]) -> tuple[Figure, list[Any]]:
+    """The figure, and its axes for each picture."""
+    if len(pictures) == 1:
+        growth = max(1, len(pictures[0].captions) / 16) ** 0.4
+        return (figure := Figure(figsize=np.array([9, 6.5]) * min(growth, 1.7))), [
+            figure.add_subplot()
+        ]
+    across = min(3, int(np.ceil(np.sqrt(len(pictures)))))
+    down = -(-len(pictures) // across)
+    figure = Figure(figsize=(6.8 * across, 4.8 * down))
+    figure.suptitle(plotting.shortened(pictures[0].title, 70))
+    return figure, [figure.add_subplot(down, across, n + 1) for n in range(len(pictures))]
+
+
+def still_figure(pictures: Sequence[Picture], given: Any = None) -> Figure:
+    """In a new figure, or in the axes that are `given`, one for each picture."""
+    with plotting.house_style():
+        if given is None:
+            figure, panels = _panels(pictures)
+        elif len(panels := list(np.ravel(given))) == len(pictures):
+            figure = panels[0].get_figure(root=True)
+        else:
+            raise ValueError(
+                f"ax must be one Axes for each colour: {len(pictures)}, not {len(panels)}."
+            )
+        for axes, picture in zip(panels, pictures, strict=True):
+            owner = figure if given is None and len(panels) == 1 else axes
+            _draw_panel(axes, picture, owner, titled_by_colour=len(pictures) > 1)
+        if len(pictures[0].captions) > 1:
+            figure.draw_without_rendering()
+            # The names stand once, on the clusters' own panel if there is one.
+            named = max(pictures, key=lambda own: own.colouring.name == own.cluster_column)
+            for axes, picture in zip(panels, pictures, strict=True):
+                _write_captions(axes, picture, with_names=picture is named)
+    return figure
+
+
+def write_still(pictures: Sequence[Picture], path: Path) -> None:
+    with plotting.house_style():
+        plotting.save_figure(still_figure(pictures), [path])
