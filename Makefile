@@ -13,7 +13,7 @@ SELDOM_IMPORTED := /tests/|/transformers/models/|/torch/(_inductor|testing|onnx)
 # How requirements.lock marks a pin that only a rival needs, and that many machines have no wheel of.
 OPTIONAL := \# if there is a wheel:
 
-.PHONY: kernels pytest smoke install quick test test-fast test-minimum test-latest lint publish publish-run publish-verify lock check-wheels clean
+.PHONY: kernels pytest smoke install quick test test-fast test-minimum test-latest lint publish publish-run publish-verify example-map lock check-wheels clean
 
 quick: $(INSTALLED)
 	@$(SMOKE)
@@ -92,6 +92,15 @@ publish-verify: $(INSTALLED)
 		data_dir="$(or $(DATA_DIR),data)"
 	$(BIN)/snakemake publish_verify --configfile config/stand-ins.yaml
 	$(BIN)/snakemake redraw
+
+# The README's picture: scikit-learn's wines as the command draws them, stored with a palette.
+example-map: $(INSTALLED)
+	mkdir -p build/example
+	$(BIN)/python -c "from sklearn.datasets import load_wine; \
+		load_wine(as_frame=True).data.to_csv('build/example/wines.csv', index=False)"
+	$(BIN)/ldfa embed build/example/wines.csv -o build/example/map.csv --clusters --plot build/example/map.png
+	$(BIN)/python -c "from PIL import Image; \
+		Image.open('build/example/map.png').convert('RGB').quantize().save('docs/example-map.png', optimize=True)"
 
 # Pins what .venv holds, on x86-64 Linux. A local tag such as +cpu is dropped, so that any build will do.
 # Later releases of Faiss have no wheel for macOS 14, and those of Soup Sieve refuse Debian 12's Python.
