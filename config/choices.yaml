@@ -68,7 +68,7 @@ methods:
     <<: *plain_descent
     estimator: ldfa._suite.controls.plain_descent.PlainDescentSCAE
     colour: "#c49c94"
-  # The rivals under their plain names are tuned. docs/search.md found these settings.
+  # The rivals under their plain names are tuned. docs/checks.md found these settings.
   LTSA: { tuned: { neighborhoods: union, constraint: degree } }
   LLE: { tuned: { ridge: 0.1 } }
   t-SNE: { tuned: { perplexity: 5 } }

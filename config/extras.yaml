@@ -48,7 +48,7 @@ structures:
   one_wide_layer: { mnist: [30], usps: [30], olivetti: [30], umist: [30] }
   sheets: { sheet_roll: [2], sheet_spot: [2], sheet_poses: [1] }
 
-# How a method's `search` is scored: see docs/search.md. Each setting in use becomes a target.
+# How a method's `search` is scored: see docs/checks.md. Each setting in use becomes a target.
 search:
   first_seed: 1000
   repeats: 2

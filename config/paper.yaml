@@ -41,7 +41,7 @@ methods: # A known name needs no `estimator`.
   LTSA (stated): { <<: *stated }
   LLC (stated): { <<: *stated }
   LLE (default): { estimator: ldfa.baselines.LLE, colour: "#9edae5" }
-  # RLGS's rivals. docs/search.md found their settings.
+  # RLGS's rivals. docs/checks.md found their settings.
   NPE: { tuned: { n_neighbors: 20 } }
   LLTSA: { tuned: { n_neighbors: 2 } }
 

@@ -1,4 +1,4 @@
-# The search among LDFA's readings, and its check on fresh draws: see docs/search.md.
+# The search among LDFA's readings, and its check on fresh draws: see docs/checks.md.
 # Lay this over stand-ins.yaml.
 name: readings
 note: Development draws.

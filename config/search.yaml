@@ -1,4 +1,4 @@
-# The search behind the `tuned` settings in paper.yaml: see docs/search.md.
+# The search behind the `tuned` settings in paper.yaml: see docs/checks.md.
 # Laid over that, it also hands each winner to any figure that is asked for.
 name: search
 note: Development draws.

@@ -29,10 +29,10 @@ def run_blocks(text):
     return names
 
 
-def how_to(title, *packages):
+def recipe(title, *packages):
     for package in packages:
         pytest.importorskip(package)
-    sections = (DOCS / "how-to.md").read_text().split("\n## ")
+    sections = (DOCS / "tutorial.md").read_text().split("\n## ")
     return run_blocks(next(section for section in sections if section.startswith(title)))
 
 
@@ -40,8 +40,8 @@ def accuracy(table, label):
     return cross_val_score(KNeighborsClassifier(3), table[DIMS], table[label], cv=4).mean()
 
 
-def test_the_tutorial(tmp_path):
-    run_blocks((DOCS / "tutorial.md").read_text())
+def test_a_first_map(tmp_path):
+    recipe("A first map")
     old, new = (pd.read_csv(name, index_col="id") for name in ("map.csv", "new-map.csv"))
     classifier = KNeighborsClassifier().fit(old[DIMS], old["grower"])
     assert classifier.score(new[DIMS], new["grower"]) > 0.85
@@ -49,22 +49,22 @@ def test_the_tutorial(tmp_path):
 
 
 def test_a_spreadsheet():
-    made = how_to("A spreadsheet", "openpyxl")["made"]
+    made = recipe("A spreadsheet", "openpyxl")["made"]
     assert_python_gave_the_same(made, table := pd.read_excel("map.xlsx"))
     assert list(table["id"]) == list(range(178))
     assert accuracy(table, "grower") > 0.9
-    assert f'"{table["cluster_name"][0]}"' in (DOCS / "how-to.md").read_text()
+    assert f'"{table["cluster_name"][0]}"' in (DOCS / "tutorial.md").read_text()
 
 
 def test_text():
-    made = how_to("Text")["made"]
+    made = recipe("Text")["made"]
     assert_python_gave_the_same(made, pd.read_csv("map.csv"))
     assert accuracy(made.table, "topic") > 0.8
     assert any("matrix" in name for name in made.clusters["cluster_name"])
 
 
 def test_single_cells():
-    names = how_to("Single cells", "anndata", "harmonypy")
+    names = recipe("Single cells", "anndata", "harmonypy")
     mapped, later = names["anndata"].read_h5ad("mapped.h5ad"), pd.read_csv("map.csv")
     np.testing.assert_array_equal(names["atlas"].table[DIMS], mapped.obsm["X_ldfa"])
     np.testing.assert_allclose(names["later"].table[DIMS], later[DIMS])
@@ -77,7 +77,7 @@ def test_single_cells():
 def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
     untrained = str(tiny_network())
     monkeypatch.setattr("ldfa._tool.reading.images.network_name", lambda _: untrained)
-    made = how_to("Photographs")["made"]
+    made = recipe("Photographs")["made"]
     assert_python_gave_the_same(made, written := pd.read_csv("map.csv"))
     assert written["duplicate_of"].iloc[-1] == "china/5.jpg"
     assert "flower/11.jpg" in Path("map.html").read_text("utf-8")
@@ -85,14 +85,14 @@ def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
 
 
 def test_sensors():
-    names = how_to("Sensors")
+    names = recipe("Sensors")
     assert "don't belong" in names["february"].verdict
     assert_python_gave_the_same(names["updated"], updated := pd.read_csv("updated.csv"))
     assert procrustes(updated[DIMS][:600], names["january"].coordinates)[2] < 0.05
 
 
 def test_judging_a_map():
-    assert len(how_to("Judging a map")["doubtful_rows"]) == 10
+    assert len(recipe("Judging a map")["doubtful_rows"]) == 10
 
 
 def assert_python_gave_the_same(made, written):
