@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import re
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -16,15 +17,19 @@ from ldfa._warnings import LDFAWarning
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parents[1]
-_MARKS_OF_A_KERNEL = (b"import numba", b"from numba", b"_compute.kernels", b"_compute.simd")
+_COMPILERS = (Path(__file__), Path(__file__).with_name("simd.py"))
+_IMPORTS_A_COMPILER = re.compile(rb"^ *from ldfa\._compute\b.*\b(kernels|simd)\b", re.MULTILINE)
 
 
 @cache
 def kernel_sources_digest() -> str:
-    """A digest of every file in the package that holds compiled code."""
-    sources = (path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py")))
-    compiled = (text for text in sources if any(mark in text for mark in _MARKS_OF_A_KERNEL))
-    return hashlib.sha256(b"".join(compiled)).hexdigest()
+    """A digest of the files that compiled code comes from: this, `simd`, and their importers."""
+    digest = hashlib.sha256()
+    for path in sorted(_PACKAGE.rglob("*.py")):
+        source = path.read_bytes()
+        if path in _COMPILERS or _IMPORTS_A_COMPILER.search(source):
+            digest.update(source)
+    return digest.hexdigest()
 
 
 class _CheckedFiles(IndexDataCacheFile):
@@ -41,9 +46,9 @@ class _CheckedFiles(IndexDataCacheFile):
 
     def load(self, key: Any) -> Any:
         try:
-            seal, code = super().load(key) or (None, b"")
+            seal, code = super().load(key)
             return pickle.loads(code) if seal == self._seal(key, code) else None
-        except Exception:  # A damaged pickle can raise any kind.
+        except Exception:  # There is no entry, or a damaged pickle raised an error of any kind.
             return None
 
     def _load_index(self) -> dict[Any, str]:

@@ -43,6 +43,15 @@ def test_editing_a_kernel_recompiles_its_callers_in_other_files(package):
     assert call(package).stdout == "2 0\n"
 
 
+def test_only_the_files_behind_kernels_make_the_cache_stale(package):
+    call(package)
+    (package / "listener.py").write_text("import numba\nfrom numba.core import event\n")
+    assert call(package).stdout == "1 1\n"
+    with (package / "_compute/simd.py").open("a") as file:
+        file.write("# An edit.\n")
+    assert call(package).stdout == "1 0\n"
+
+
 def test_with_nowhere_to_write_it_compiles_and_warns_once(package):
     for name in ("__pycache__", "home"):  # a file where a folder should be stops even root
         (package / name).touch()
