@@ -1,13 +1,13 @@
 """The benchmarks still run, at sizes where their times mean nothing."""
 
 import importlib
-import itertools
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from PIL import Image
 from sklearn.datasets import load_digits
@@ -20,23 +20,25 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def benchmark(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[1])
-    monkeypatch.setattr("benchmarks.common.in_fresh_process", lambda work, *given: work(*given))
     return lambda name: importlib.import_module(f"benchmarks.{name}")
 
 
-def test_a_fit_is_timed_by_the_clock(benchmark, monkeypatch):
-    large, ticks = benchmark("large"), itertools.count(step=3)
+def test_placing_one_row_is_timed_apart_from_the_fit(benchmark, monkeypatch):
+    large = benchmark("large")
     monkeypatch.setattr(large, "WARMING_ROWS", 50)
-    monkeypatch.setattr("benchmarks.common.perf_counter", lambda: next(ticks))
-    found = large._at_size(200)
-    assert (found["fit s"], found["one row ms"]) == (3, 3000)
-    assert benchmark("whole_map")._whole(lambda: (large.clusters(200), None), 50)["seconds"] == 3
+    found = large._at_size(1000)
+    assert 0 < found["one row ms"] / 1000 < found["fit s"]
 
 
-def test_the_wide_pca(benchmark, monkeypatch):
-    ticks = itertools.count(step=3)
-    monkeypatch.setattr("benchmarks.common.perf_counter", lambda: next(ticks))
-    assert benchmark("wide_pca")._reduce(700, 600, 550)[0] == 3
+def test_the_time_of_a_whole_map_includes_its_fit(benchmark):
+    rows = benchmark("large").clusters(200)
+    found = benchmark("whole_map")._whole(lambda: (rows, None), warming=50)
+    assert 0 < found["of which the fit"] < found["seconds"]
+
+
+def test_the_peak_memory_is_in_gigabytes(benchmark):
+    peak = benchmark("wide_pca")._reduce(700, 600, 550)[1]
+    assert psutil.Process().memory_info().rss / 2 < peak * 1e9 < psutil.virtual_memory().total
 
 
 def test_the_findings_are_right_on_generated_data(benchmark):
@@ -46,7 +48,8 @@ def test_the_findings_are_right_on_generated_data(benchmark):
 
 
 def test_the_reading_of_tables(benchmark, monkeypatch, capsys):
-    monkeypatch.setattr(reading := benchmark("reading"), "ROWS", 50)
+    reading = benchmark("reading")
+    monkeypatch.setattr(reading, "ROWS", 50)
     reading.main()
     assert capsys.readouterr().out.count("time over pandas'") == 3
 
@@ -84,16 +87,18 @@ def test_the_novel_photographs_are_of_other_classes_and_none_is_used_twice(bench
 
 
 def test_the_larger_photo_set_is_read_as_caltech_256(benchmark, monkeypatch, tmp_path):
-    monkeypatch.setattr(full_size := benchmark("full_size"), "CLASSES", 5)
+    full_size = benchmark("full_size")
+    monkeypatch.setattr(full_size, "CLASSES", 5)
     monkeypatch.setattr(full_size, "PER_CLASS", 3)
     rng = np.random.default_rng(0)
     for label, count in {"ant": 4, "bee": 3, "rare": 2}.items():
-        (folder := tmp_path / "small/top" / label).mkdir(parents=True)
+        folder = tmp_path / "small/top" / label
+        folder.mkdir(parents=True)
         for number in range(count):
             Image.fromarray(rng.integers(256, size=(8, 9), dtype="u1")).save(
                 folder / f"{number}.jpg"
             )
-    small = shutil.make_archive(tmp_path / "small", "tar", tmp_path / "small", "top")
+    small = shutil.make_archive(tmp_path / "caltech-101", "gztar", tmp_path / "small", "top")
     paths = [full_size.write_archive([Path(small)], tmp_path / "data")]
     index = CALTECH_256.index(paths)
     assert list(Counter(index.values()).values()) == [3] * 5
