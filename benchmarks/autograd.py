@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 import torch
 from joblib import Parallel, cpu_count, delayed
-from torch import Tensor
 
 from benchmarks.common import timed
 from ldfa._networks.autoencoders import Recipe, train_autoencoders
-from ldfa._networks.batches import TrainingSet
-from ldfa._networks.reference import TorchLayer, TorchTrainer, autoencoder_loss
+from ldfa._networks.reference import TorchTrainer, autoencoder_loss, first_network
 from ldfa._networks.stack import Outcome, Stack
 from ldfa._networks.trainers import torch_threads
+from ldfa._networks.training_set import TrainingSet
 from ldfa._types import Array
 
 
@@ -27,11 +26,9 @@ class OneNetworkTrainer(TorchTrainer):
     def autoencode(
         self, stack: Stack, inputs: Array, step_sizes: Array, contraction: float, n_steps: int
     ) -> Outcome:
-        layers = [TorchLayer(*(torch.from_numpy(p[0]) for p in one)) for one in stack.layers()]
+        layers = first_network(stack)
         points = torch.from_numpy(inputs[0])
-        trained: list[Tensor] = []
-        for layer in layers:
-            trained += [p.requires_grad_() for p in (layer.weights, layer.bias, layer.decoder_bias)]
+        trained = [part.requires_grad_() for layer in layers for part in layer.trained]
         steps = step_sizes[0][:, [0, 1, 1]].ravel().tolist()
         for _ in range(n_steps):
             loss = autoencoder_loss(layers, points, contraction)[2]
@@ -40,21 +37,19 @@ class OneNetworkTrainer(TorchTrainer):
                 for tensor, gradient, step in zip(trained, gradients, steps, strict=True):
                     tensor.add_(gradient, alpha=-step)
         with torch.no_grad():
-            return Outcome(
-                *(p.numpy()[None] for p in autoencoder_loss(layers, points, contraction))
-            )
+            reached = autoencoder_loss(layers, points, contraction)
+        return Outcome(*(part.numpy()[None] for part in reached))
 
 
 def _train_alone(inputs: Array, neighbourhoods: Array, recipe: Recipe) -> float:
     with torch_threads(1):
         train_autoencoders(TrainingSet(inputs, [neighbourhoods[:1]], OneNetworkTrainer()), recipe)
-        return timed(
-            train_autoencoders, TrainingSet(inputs, [neighbourhoods], OneNetworkTrainer()), recipe
-        )[0]
+        training = TrainingSet(inputs, [neighbourhoods], OneNetworkTrainer())
+        return timed(train_autoencoders, training, recipe)[0]
 
 
 def per_network(inputs: Array, neighbourhoods: Array, recipe: Recipe) -> float:
-    """A process a core. Starting them is not counted."""
+    """Train one network at a time, in a process for each core. Starting those is not counted."""
     shares = np.array_split(neighbourhoods, cpu_count())
     tasks = (delayed(_train_alone)(inputs, share, recipe) for share in shares)
     return max(Parallel(cpu_count(), max_nbytes=None)(tasks))
@@ -68,7 +63,7 @@ def batched(size: int, inputs: Array, neighbourhoods: Array, recipe: Recipe) -> 
 
 
 def versions(batch_sizes: Sequence[int]) -> dict[str, Callable[[Array, Array, Recipe], float]]:
-    """Each returns the seconds that it took to train the networks."""
+    """The ways to train, by name. Each returns the seconds that it took."""
     return {"per network": per_network} | {
         f"batches of {size}": partial(batched, size) for size in batch_sizes
     }

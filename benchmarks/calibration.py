@@ -41,28 +41,29 @@ def _batches(values: Array, labels: Array, rng: np.random.Generator) -> Iterator
         rows = rng.permutation(np.flatnonzero(labels != unseen))
         training, held_out = np.split(values[rows], [len(rows) * 2 // 3])
         space = FeatureSpace.build(training, Projection.to_principal_axes(training, 2, 0), -1)[0]
-        spreads, strangers = training.std(axis=0), values[labels == unseen]
+        spreads = training.std(axis=0)
+        strangers = values[labels == unseen]
         held_out_labels = labels[rows[len(training) :]]
         kind = "distinct" if distinct[unseen] else "overlapping"
         for size in BATCHES * 2:
             ordinary = rng.permutation(held_out)[:size]
             shift = spreads * rng.normal(size=len(spreads))
-            for name, batch in {
+            of_one_class = held_out[held_out_labels == rng.choice(held_out_labels)]
+            batches = {
                 "ordinary": ordinary,
-                "ordinary, of one class": held_out[held_out_labels == rng.choice(held_out_labels)][
-                    :size
-                ],
+                "ordinary, of one class": of_one_class[:size],
                 "shifted by one deviation": ordinary + shift,
                 "shifted by half a deviation": ordinary + shift / 2,
                 f"an unseen class, {kind}": rng.permutation(strangers)[:size],
-            }.items():
+            }
+            for name, batch in batches.items():
                 _, found, distances, _ = space.search(batch, 5, -1)
                 yield name, bool(why_rows_do_not_belong(space, found.indices, distances))
 
 
 def new_rows(sets: Sets) -> pd.DataFrame:
     rng = np.random.default_rng(0)
-    rows = [(name, *batch) for name, own in sets.items() for batch in _batches(*own, rng)]
+    rows = [(name, *batch) for name in sets for batch in _batches(*sets[name], rng)]
     return pd.DataFrame(rows, columns=["set", "case", "said"])
 
 
@@ -87,7 +88,8 @@ def _partitions(count: int, rng: np.random.Generator) -> Iterator[tuple[str, str
         yield f"{kind} {rows.shape}", "a curve or a sheet is one group", not _groups(made).any()
         yield "", *_agrees(made)
     for rows, labels in known_answers.groups(count, rng):
-        found = _groups(made := embed(rows, clusters=True))
+        made = embed(rows, clusters=True)
+        found = _groups(made)
         right = found.max() == labels.max() and adjusted_rand_score(labels, found) > 0.95
         name = f"{found.max() + 1} for {labels.max() + 1} in {rows.shape}"
         yield name, "planted groups are found", right

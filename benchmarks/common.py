@@ -50,7 +50,7 @@ def peak_gigabytes() -> float:
 
 
 def in_fresh_process(action: Callable[..., Result], *arguments: Any) -> Result:
-    """So that the peak memory is this action's own."""
+    """Run an action in a new process, so that the peak memory is that of the action alone."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(action, *arguments).result()
 

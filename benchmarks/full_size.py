@@ -30,10 +30,11 @@ _STAGES = {
 
 def _classes(paths: list[Path]) -> list[list[bytes]]:
     """The first photographs of each class that has enough."""
-    index, photos = CALTECH_101.index(paths), defaultdict(list)
+    index = CALTECH_101.index(paths)
+    photos = defaultdict(list)
     for name, content in CALTECH_101.read(paths, set(index)):
         photos[index[name]].append(content)
-    return [own[:PER_CLASS] for own in photos.values() if len(own) >= PER_CLASS]
+    return [of_class[:PER_CLASS] for of_class in photos.values() if len(of_class) >= PER_CLASS]
 
 
 def _turned(classes: list[list[bytes]]) -> Iterator[tuple[str, bytes]]:
@@ -41,7 +42,8 @@ def _turned(classes: list[list[bytes]]) -> Iterator[tuple[str, bytes]]:
     variants = itertools.islice(itertools.product(Image.Transpose, classes), CLASSES)
     for label, (turn, photos) in enumerate(variants):
         for number, photo in enumerate(photos):
-            Image.open(io.BytesIO(photo)).transpose(turn).save(saved := io.BytesIO(), "JPEG")
+            saved = io.BytesIO()
+            Image.open(io.BytesIO(photo)).transpose(turn).save(saved, "JPEG")
             yield f"objects/{label}/{number}.jpg", saved.getvalue()
 
 

@@ -16,7 +16,7 @@ TAILS = ("normal", "uniform", "exponential", "t(3)", "lognormal", "Poisson")
 
 
 def _between(low: int, high: int, rng: Rng) -> int:
-    """Evenly on a logarithmic scale."""
+    """A whole number, drawn evenly on a logarithmic scale."""
     return round(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
@@ -44,7 +44,9 @@ def noise(count: int, rng: Rng) -> Iterator[tuple[str, Array]]:
 
 def continua(count: int, rng: Rng) -> Iterator[tuple[str, Array]]:
     for kind in np.resize(["curve", "ring", "roll", "S"], count):
-        size, blur, seed = _between(200, 2000, rng), rng.uniform(0, 0.1), rng.integers(2**31)
+        size = _between(200, 2000, rng)
+        blur = rng.uniform(0, 0.1)
+        seed = rng.integers(2**31)
         along = rng.random((size, 1))
         if kind == "curve":
             rows = np.sin(along * rng.uniform(2, 9, _between(3, 60, rng)))
@@ -60,9 +62,8 @@ def planted(n_groups: int, sizes: Array, tails: str, rng: Rng) -> tuple[Array, A
     width = _between(2, 100, rng)
     candidates = rng.normal(size=(20 * n_groups, width))
     centres = candidates[:1]
-    while (
-        len(centres) < n_groups
-    ):  # Each is the furthest yet, so that few dimensions can hold them.
+    # Each is the furthest yet, so that few dimensions can hold them.
+    while len(centres) < n_groups:
         distances = np.linalg.norm(candidates[:, None] - centres, axis=2).min(axis=1)
         centres = np.r_[centres, candidates[[distances.argmax()]]]
     labels = rng.permutation(np.repeat(np.arange(n_groups), sizes))
@@ -72,7 +73,7 @@ def planted(n_groups: int, sizes: Array, tails: str, rng: Rng) -> tuple[Array, A
 
 
 def groups(count: int, rng: Rng) -> Iterator[tuple[Array, Array]]:
-    """From 2 to 60, of 8 rows or more: all of one size, or each of its own."""
+    """Sets of 2 to 60 groups of 8 rows or more. In every other set, they are all of one size."""
     for case, tails in enumerate(np.resize(TAILS[:4] * 2 + TAILS[:1], count)):
         n_groups = _between(2, 60, rng)
         most = max(16, 1500 // n_groups)
@@ -85,7 +86,8 @@ def with_faults(tails: str, rng: Rng) -> tuple[Array, Array, dict[str, Array]]:
     size = _between(200, 1500, rng)
     rows, labels = planted(3, np.array([size, size // 5, rng.integers(3, 11)]), tails, rng)
     chosen = rng.permutation(np.flatnonzero(labels == 0))[:20].reshape(4, 5)
-    (originals, copies), outliers, wrong = np.sort(chosen[:2], axis=0), *chosen[2:]
+    originals, copies = np.sort(chosen[:2], axis=0)
+    outliers, wrong = chosen[2:]
     spread, width = rows[labels == 0].std(axis=0), rows.shape[1]
     rows[copies] = rows[originals] + spread * rng.normal(0, 1e-4 * width, (5, width))
     directions = rng.normal(size=(5, width))

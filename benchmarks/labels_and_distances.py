@@ -18,10 +18,11 @@ ROWS = 2000
 
 
 def _held_out_accuracy(values: Array, labels: Array) -> dict[str, float]:
-    """Of ten nearest neighbours on each map, for the last quarter of the rows."""
+    """The accuracy of ten nearest neighbours on each map, for the last quarter of the rows."""
     import umap
 
-    (known, new), (y, truth) = (np.split(own, [len(own) * 3 // 4]) for own in (values, labels))
+    known, new = np.split(values, [len(values) * 3 // 4])
+    y, truth = np.split(labels, [len(known)])
     models: dict[str, tuple[Any, Array | None]] = {
         "FastLDFA, without": (FastLDFA(random_state=0), None),
         "FastLDFA": (FastLDFA(supervision=1, random_state=0), y),
@@ -36,9 +37,9 @@ def _held_out_accuracy(values: Array, labels: Array) -> dict[str, float]:
 
 
 def labels(data_dir: Path) -> None:
-    """Supervision was developed on the sets in `fields/`, so these are the others."""
+    """Compare supervised maps of the public sets. Supervision was developed on the others."""
     sets = labelled_sets.public(data_dir, ROWS)
-    table = pd.DataFrame({name: _held_out_accuracy(*own) for name, own in sets.items()}).T
+    table = pd.DataFrame({name: _held_out_accuracy(*sets[name]) for name in sets}).T
     print(table.round(3).to_string(), table.mean().round(3).to_string(), sep="\n")
     lead = (table["FastLDFA"] - table["UMAP"]).mean()
     common.show_target("lead over supervised UMAP", lead, "at least 0.02", lead >= 0.02)
@@ -48,8 +49,8 @@ def _beside_its_matrix(values: Array, labels: Array, metric: str) -> dict[str, f
     compared = values != 0 if metric == "jaccard" else values
     matrix = cdist(compared, compared, "cityblock" if metric == "manhattan" else metric)
     found = {}
-    for name, given, own in ("rows", values, metric), ("matrix", matrix, "precomputed"):
-        points = FastLDFA(metric=own, random_state=0).fit_transform(given)
+    for name, given, asked in ("rows", values, metric), ("matrix", matrix, "precomputed"):
+        points = FastLDFA(metric=asked, random_state=0).fit_transform(given)
         found[f"kept, {name}"] = assess(matrix, points, metric="precomputed").neighbors_kept
         found[f"purity, {name}"] = purity(points, labels, 0)
     return dict(sorted(found.items()))
@@ -58,8 +59,9 @@ def _beside_its_matrix(values: Array, labels: Array, metric: str) -> dict[str, f
 def distances(data_dir: Path) -> None:
     sets = labelled_sets.public(data_dir, ROWS // 2)
     metrics = "manhattan", "correlation", "jaccard", "braycurtis"
-    rows = {(m, name): _beside_its_matrix(*own, m) for m in metrics for name, own in sets.items()}
-    print((table := pd.DataFrame(rows).T.groupby(level=0).mean()).round(3).to_string())
+    rows = {(m, name): _beside_its_matrix(*sets[name], m) for m in metrics for name in sets}
+    table = pd.DataFrame(rows).T.groupby(level=0).mean()
+    print(table.round(3).to_string())
     for score in "kept", "purity":
         worst = (table[f"{score}, rows"] - table[f"{score}, matrix"]).min()
         common.show_target(f"{score}, the worst lead", worst, "at least -0.01", worst >= -0.01)

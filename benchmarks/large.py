@@ -26,7 +26,8 @@ def fit_and_score(name: str, load: Rows) -> dict[str, float]:
     values, labels = load()
     warming = WARMING_ROWS if name in ("FastLDFA", FASTEST_RIVAL) else 500
     build(name, {}, n_jobs=-1).fit_transform(values[:warming].copy())
-    seconds, layout = common.timed((model := build(name, {}, n_jobs=-1)).fit_transform, values)
+    model = build(name, {}, n_jobs=-1)
+    seconds, layout = common.timed(model.fit_transform, values)
     found = {"fit s": seconds, "peak GB": common.peak_gigabytes()}
     if hasattr(model, "timings_"):
         print(f"{name} by stage: {common.stages(model.timings_)}", flush=True)
@@ -86,7 +87,8 @@ def clusters(n_rows: int) -> Array:
 def _at_size(n_rows: int) -> dict[str, float]:
     warnings.simplefilter("ignore")
     build("FastLDFA", {}).fit(clusters(WARMING_ROWS))
-    rows, model = clusters(n_rows + 100), build("FastLDFA", {})
+    rows = clusters(n_rows + 100)
+    model = build("FastLDFA", {})
     seconds = common.timed(model.fit, rows[:n_rows])[0]
     print(f"{n_rows:,} rows by stage: {common.stages(model.timings_)}", flush=True)
     placing = median(common.timed(model.transform, row[None])[0] for row in rows[n_rows:])

@@ -18,7 +18,8 @@ CLASSES, FITTED, NEW = 10, 20, 10  # of each kind; photographs of a class
 
 def _choose(index: dict[str, str]) -> list[Array]:
     """The names of those to fit, of more from their classes, and of some from other classes."""
-    rng, names = np.random.default_rng(0), sorted(index)
+    rng = np.random.default_rng(0)
+    names = sorted(index)
     chosen = np.array(
         [
             rng.permutation([name for name in names if index[name] == label])[: FITTED + NEW]
@@ -30,7 +31,8 @@ def _choose(index: dict[str, str]) -> list[Array]:
 
 
 def main(data_dir: Path) -> None:
-    paths, network = obtain(CALTECH_101, data_dir), Network(DEFAULT_NETWORK)
+    paths = obtain(CALTECH_101, data_dir)
+    network = Network(DEFAULT_NETWORK)
     parts = _choose(CALTECH_101.index(paths))
     photos = dict(CALTECH_101.read(paths, set(np.concatenate(parts))))
     fitted, familiar, strange = (

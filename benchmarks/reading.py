@@ -30,7 +30,8 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with TemporaryDirectory() as folder:
         for name, table in _tables().items():
-            table.to_csv(path := Path(folder, "table.csv"), index=False)
+            path = Path(folder, "table.csv")
+            table.to_csv(path, index=False)
             theirs = min(common.timed(pd.read_csv, path)[0] for _ in range(3))
             ours = min(common.timed(read_samples, path, ReadOptions())[0] for _ in range(3))
             print(f"{ROWS:,} x {COLUMNS}, {name}: {ours:.2f} s, pandas {theirs:.2f} s")

@@ -43,21 +43,22 @@ def scores(method: str, values: Array, labels: Array) -> dict[str, float]:
     layout = build(method, {}, random_state=0).fit_transform(values.copy())
     every = np.ones(len(labels), bool)
     scorer = Scorer(Draw(values, labels, every), Draw(layout, labels, every), seed=0)
-    return {metric: scorer.measure(metric)["value"] for metric in METRICS} | {
-        "filled": filled(layout)
-    }
+    measured = {metric: scorer.measure(metric)["value"] for metric in METRICS}
+    return measured | {"filled": filled(layout)}
 
 
 def show(table: pd.DataFrame) -> None:
-    """`table` has a row for each method and set, and a column for each metric."""
+    """Print a table that has a row for each method and set, and a column for each metric."""
     means = table.groupby("method", sort=False).mean()
     print(means.round(3).to_string())
     for metric in METRICS:
-        by_set, best = table[metric].unstack("method"), means[metric][list(RIVALS)].idxmax()
+        by_set = table[metric].unstack("method")
+        best = means[metric][list(RIVALS)].idxmax()
         lead = by_set["FastLDFA"] - by_set[best]
         print(f"\n{metric}\n{by_set.round(3).to_string()}")
         print(f"  against {best}: {sum(lead > LEVEL)} wins, {sum(lead < -LEVEL)} losses")
-        if (wanted := LEADS.get(metric)) is not None:
+        if metric in LEADS:
+            wanted = LEADS[metric]
             common.show_target("lead", lead.mean(), f"at least {wanted}", lead.mean() >= wanted)
     kept = means["neighbours kept"]["FastLDFA"] - means["neighbours kept"]["UMAP"]
     common.show_target("lead over UMAP in neighbours kept", kept, "at least 0.05", kept >= 0.05)
@@ -69,8 +70,10 @@ def _matched_by_clusters(values: Array, labels: Array) -> float:
 
 
 def maps(data_dir: Path) -> None:
-    show(table := _table(sets := _sets(data_dir, MOST_ROWS)))
-    matched = pd.Series({name: _matched_by_clusters(*own) for name, own in sets.items()})
+    sets = _sets(data_dir, MOST_ROWS)
+    table = _table(sets)
+    show(table)
+    matched = pd.Series({name: _matched_by_clusters(*sets[name]) for name in sets})
     print(f"\n--clusters, with a mean of {matched.mean():.3f}\n{matched.round(3).to_string()}")
     lead = matched.mean() - table["gaps"].groupby("method").mean()[list(RIVALS)].max()
     common.show_target("lead over HDBSCAN on a rival's map", lead, "at least 0.02", lead >= 0.02)

@@ -42,16 +42,19 @@ def _against_autograd(
 
     seconds, model, peak = common.in_fresh_process(_fit, values, settings)
     widths = (values.shape[1], *model.hidden_layers, model.n_components)
-    n_points, weights = model.n_neighbors + 1, sum(a * b for a, b in pairwise(widths))
+    n_points = model.n_neighbors + 1
+    weights = sum(a * b for a, b in pairwise(widths))
     print(f"\n{'-'.join(map(str, widths))}: {len(values):,} networks on {n_points} points")
     print(f"  fit {seconds:.2f} s, peak {peak:.2f} GB: {common.stages(model.timings_)}")
-    n_steps = model._reading().n_steps
+    n_steps = model._open_choices().n_steps
     operations = 10 * n_points * weights * 2 * n_steps * len(values)
     print(f"  {operations / model.timings_['networks'] / 1e9:.0f} GFLOP/s, at five products a step")
 
-    inputs, indices = into_unit_cube(values - 0.5), own_neighbours(values, n_points - 1).indices
+    inputs = into_unit_cube(values - 0.5)
+    indices = own_neighbours(values, n_points - 1).indices
     recipe = Recipe(widths, n_steps, model.learning_rate, model.contraction_, 1.0, 0)
-    trial, candidates = indices[:32], versions([2, 8, 32])
+    trial = indices[:32]
+    candidates = versions([2, 8, 32])
     times = {n: run(inputs, trial, recipe) * len(values) / 32 for n, run in candidates.items()}
     print(f"  autograd, scaled from 32 networks: {common.stages(times)}")
     best = min(times, key=lambda name: times[name])

@@ -14,7 +14,8 @@ SIZES = {"Caltech-256": (12_850, 34_596, 7_710), "NABirds": (3_000, 142_884, 2_0
 
 def _reduce(n_rows: int, n_features: int, n_train: int) -> tuple[float, float]:
     with TemporaryDirectory() as folder:
-        path, rng = Path(folder, "hog.npy"), np.random.default_rng(0)
+        path = Path(folder, "hog.npy")
+        rng = np.random.default_rng(0)
         values = np.lib.format.open_memmap(path, "w+", np.float16, (n_rows, n_features))
         for row in values:
             row[:] = rng.random(n_features, np.float32)

@@ -16,7 +16,7 @@ from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.novelty import SCORED_NEIGHBOURS
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import FeatureSpace, Matches
+from ldfa._neighbours.space import FeatureSpace, Matches, Space
 from ldfa._types import Array
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -61,11 +61,12 @@ class Embedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         return checked_data(self, X, reset=False)
 
     def _require_rows(self, n_distinct: int, least: int = 3) -> None:
-        if n_distinct < (least := max(least, self.n_components + 1)):
+        least = max(least, self.n_components + 1)
+        if n_distinct < least:
             raise ValueError(
                 f"{type(self).__name__} with n_components={self.n_components} needs at least "
-                f"{least} distinct rows, but n_samples={n_distinct} are distinct "
-                f"(with n_features={self.n_features_in_})."
+                f"{least} distinct rows, but got n_samples={n_distinct} once repeated rows are "
+                f"counted as one (with n_features={self.n_features_in_})."
             )
 
     def _fitted(self, embedding: Array, remedy: str = "") -> Self:
@@ -87,11 +88,11 @@ class Embedder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator)
         return tags
 
 
-class SampleEmbedder(Embedder):
-    """Keeps its distinct training rows and their coordinates, to place and to score new rows."""
+class SpaceEmbedder(Embedder):
+    """Keeps a space of any kind and its samples' coordinates, to place and to score new rows."""
 
-    _space: Any  # a FeatureSpace, unless FastLDFA's metric needs another kind
-    _coordinates: Array  # of the samples
+    _space: Space
+    _coordinates: Array
 
     @within_n_jobs
     def score_samples(self, X: Any) -> Array:
@@ -103,6 +104,36 @@ class SampleEmbedder(Embedder):
         values = self._new_data(X)
         matches = self._space.search(values, SCORED_NEIGHBOURS, self.n_jobs)
         return -self._space.novelty(matches.distances)
+
+    def _place(
+        self, X: Any, count: int, place: Callable[[Array, Neighbours], Array] | None = None
+    ) -> Array:
+        """Coordinates for the rows of X, from their `count` nearest samples."""
+        values = self._new_data(X)
+        matches = self._space.search(values, count, self.n_jobs)
+        warn_of_far_rows(self._space, matches)
+        return self._placed(matches, count, place)
+
+    def _placed(
+        self, matches: Matches, count: int, place: Callable[[Array, Neighbours], Array] | None
+    ) -> Array:
+        """Coordinates for rows that have been matched. A row that equals a sample gets its place.
+
+        `place` is given the other rows, projected, with their `count` nearest samples. Without
+        `place`, each of them gets the coordinates of its nearest sample.
+        """
+        found = matches.found.first(count)
+        placed = self._coordinates[found.indices[:, 0]]
+        new = found.squared_distances[:, 0] > 0
+        if place and new.any():
+            placed[new] = place(matches.rows[new], found.of(new))
+        return placed
+
+
+class SampleEmbedder(SpaceEmbedder):
+    """Keeps its distinct training rows as points, with Euclidean distances between them."""
+
+    _space: FeatureSpace
 
     def _keep_samples(self, values: Any) -> tuple[Array, Array]:
         """Index the distinct rows, scaled to a unit range. Returns them, and each row's number."""
@@ -117,26 +148,3 @@ class SampleEmbedder(Embedder):
         space = self.fit(X)._space
         rows = space.sample_of_each_row(as_matrix(X))
         return NeighbourGraph.build(space, space.samples, space.samples, rows)
-
-    def _place(
-        self, X: Any, count: int, place: Callable[[Array, Neighbours], Array] | None = None
-    ) -> Array:
-        """Coordinates for the rows of X, from their `count` nearest samples."""
-        values = self._new_data(X)
-        matches = self._space.search(values, count, self.n_jobs)
-        warn_of_far_rows(self._space, matches)
-        return self._placed(matches, count, place)
-
-    def _placed(
-        self, matches: Matches, count: int, place: Callable[[Array, Neighbours], Array] | None
-    ) -> Array:
-        """A row that equals a sample gets its coordinates, and so does any other without `place`.
-
-        `place` is given those others, projected, with their `count` nearest samples.
-        """
-        found = matches.found.first(count)
-        placed = self._coordinates[found.indices[:, 0]]
-        new = found.squared_distances[:, 0] > 0
-        if place and new.any():
-            placed[new] = place(matches.rows[new], found.of(new))
-        return placed

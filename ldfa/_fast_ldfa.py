@@ -10,7 +10,7 @@ from sklearn.utils import Tags, check_array
 
 from ldfa._alignment import attraction
 from ldfa._alignment.supervision import class_numbers, supervised
-from ldfa._base import SampleEmbedder, within_n_jobs
+from ldfa._base import SpaceEmbedder, within_n_jobs
 from ldfa._checks import parameters as checks
 from ldfa._checks.data import BY_ANGLE, METRICS, unit_rows
 from ldfa._compute.stopwatch import Stopwatch
@@ -18,13 +18,14 @@ from ldfa._compute.threads import library_threads
 from ldfa._layout.forces import descending
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours, settle
 from ldfa._layout.stages import Stages
-from ldfa._neighbours import metrics, precomputed
 from ldfa._neighbours.clumps import links_from_clumps
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.graph import NeighbourGraph
-from ldfa._neighbours.metric_space import MetricSpace, any_space_from_fields
+from ldfa._neighbours.metrics import OF_AMOUNTS
+from ldfa._neighbours.pairwise_spaces import PairwiseSpace
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import DistanceSpace, FeatureSpace, Matches
+from ldfa._neighbours.space import FeatureSpace, Matches
+from ldfa._neighbours.space_choice import space_for, space_from_fields
 from ldfa._neighbours.unprojected import neighbours_twice
 from ldfa._state import Storable
 from ldfa._types import Array, Seed
@@ -44,7 +45,7 @@ class Graph(NamedTuple):
 
 
 @dataclass(repr=False, eq=False)
-class FastLDFA(Storable, SampleEmbedder):
+class FastLDFA(Storable, SpaceEmbedder):
     """A neighbour embedding, for maps and for features.
 
     A sample is drawn to its nearest, and to the neighbours that rebuild it. All samples repel, and
@@ -103,7 +104,7 @@ class FastLDFA(Storable, SampleEmbedder):
 
     _stored_as = "FastLDFA"
     _fitted_names = ("embedding_", "n_neighbors_", "timings_", "_space", "_coordinates")
-    _parts: ClassVar = {"_space": any_space_from_fields}
+    _parts: ClassVar = {"_space": space_from_fields}
 
     n_components: int = 2
     _: KW_ONLY
@@ -124,9 +125,10 @@ class FastLDFA(Storable, SampleEmbedder):
 
     @within_n_jobs
     def _fit_with_graph(self, X: Any, y: Any = None) -> NeighbourGraph:
+        """Fit, and return the graph of the samples, which the estimator does not keep."""
         graph = self._fit(X, y)
         back = np.argsort(graph.order)
-        points = graph.data if self._space.metric == "euclidean" else graph.points[back]
+        points = graph.data if isinstance(self._space, FeatureSpace) else graph.points[back]
         found = graph.found.renumbered(back)
         return NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
 
@@ -137,16 +139,16 @@ class FastLDFA(Storable, SampleEmbedder):
             checks.check_positive(self.exaggeration, "exaggeration")
         if not (isinstance(self.supervision, Real) and 0 <= float(self.supervision) <= 1):
             raise ValueError(f"supervision must be from 0 to 1, not {self.supervision!r}.")
-        values, watch = self._training_data(X, self.metric), Stopwatch()
+        values = self._training_data(X, self.metric)
+        watch = Stopwatch()
         checks.check_neighbour_work(self.n_neighbors, values.shape[0])
-        metrics.check_rows(values.shape[0], self.metric)
+        kind = space_for(self.metric)
+        kind.check(values, self.metric)
         start = self._checked_init(values.shape[0])
         classes = class_numbers(y, values.shape[0]) if self.supervision else None
 
-        if self.metric == "precomputed":
-            graph = self._graph_of_distances(values)
-        elif self.metric in metrics.PAIRWISE:
-            graph = self._graph_by_metric(values)
+        if issubclass(kind, PairwiseSpace):
+            graph = self._graph_of_distances(values, kind)
         else:
             graph = self._graph_of_features(values, watch)
         if classes is not None:
@@ -176,7 +178,8 @@ class FastLDFA(Storable, SampleEmbedder):
                 raise ValueError(f"init must be 'auto' or an array, not {self.init!r}.")
             return None
         start = check_array(self.init, dtype=np.float64, input_name="init")
-        if start.shape != (wanted := (n_rows, self.n_components)):
+        wanted = n_rows, self.n_components
+        if start.shape != wanted:
             raise ValueError(
                 f"init must have a row for each row of X and a column for each of n_components: "
                 f"shape {wanted}, not {start.shape}."
@@ -197,7 +200,8 @@ class FastLDFA(Storable, SampleEmbedder):
         watch.lap("principal axes")
 
         space, first, inverse = FeatureSpace.build(values, projection, self.n_jobs)
-        count, seed = self._count_neighbours(len(first)), checks.draw_seed(self.random_state)
+        count = self._count_neighbours(len(first))
+        seed = checks.draw_seed(self.random_state)
         index = space.index.approximate_if_large(seed, self.n_jobs)
         self._space = replace(space, index=index, cosine=cosine, centred=centred)
         distinct = values if len(first) == values.shape[0] else values[first]
@@ -205,39 +209,30 @@ class FastLDFA(Storable, SampleEmbedder):
         watch.lap("neighbours")
 
         # Renumbered, a sample's neighbours lie close to it in memory.
-        order, others = index.local_order(), Neighbours(*(table[:, 1:] for table in found))
-        points, others, nearest = (
-            index.points[order],
-            others.renumbered(order),
-            nearest.renumbered(order),
-        )
-        clumps = links_from_clumps(points, others, self.n_jobs)
-        pulls = attraction.with_links(self._attraction(points, others, nearest), clumps)
-        return Graph(pulls, others, points, order, first, inverse, seed, index.points)
+        order = index.local_order()
+        points = index.points[order]
+        found, nearest = found.renumbered(order), nearest.renumbered(order)
+        clumps = links_from_clumps(points, found, self.n_jobs)
+        pulls = attraction.for_layout(self._attraction(points, found, nearest), clumps)
+        return Graph(pulls, found, points, order, first, inverse, seed, index.points)
 
     def _attraction(
         self, samples: Array, found: Neighbours, nearest: Neighbours
     ) -> sparse.csr_array:
         return attraction.from_features(samples, found, nearest, self.n_jobs)
 
-    def _graph_of_distances(self, values: Any) -> Graph:
-        space, distances, found = DistanceSpace.build(values, self._count_neighbours)
-        self._space, first, inverse = space, space.first, space.inverse
+    def _graph_of_distances(self, values: Any, kind: type[PairwiseSpace]) -> Graph:
+        built = kind.build(values, self.metric, self._count_neighbours, self.n_jobs)
+        self._space = built.space
         seed = checks.draw_seed(self.random_state)
-        points, order = precomputed.pivot_points(distances, seed), np.arange(len(first))
-        pulls = attraction.with_links(attraction.from_distances(found, self.n_jobs), None)
-        return Graph(pulls, found, points, order, first, inverse, seed, distances)
-
-    def _graph_by_metric(self, values: Any) -> Graph:
-        built = MetricSpace.build(values, self.metric, self._count_neighbours, self.n_jobs)
-        self._space, first, inverse, found = built
-        points = self._space.pivot_points(seed := checks.draw_seed(self.random_state))
-        pulls = attraction.with_links(attraction.from_distances(found, self.n_jobs), None)
-        order = np.arange(len(first))
-        return Graph(pulls, found, points, order, first, inverse, seed, self._space.samples)
+        points = built.space.pivot_points(built.data, seed)
+        pulls = attraction.for_layout(attraction.from_distances(built.found, self.n_jobs))
+        order = np.arange(len(points))
+        return Graph(
+            pulls, built.found, points, order, built.first, built.inverse, seed, built.data
+        )
 
     def _lay_out(self, graph: Graph, start: Array | None) -> Array:
-        asked = None if self.exaggeration == "auto" else float(self.exaggeration)
         with descending(graph.seed, self.n_jobs, self.verbose) as descent:
             stages = Stages(
                 graph.attraction,
@@ -245,8 +240,8 @@ class FastLDFA(Storable, SampleEmbedder):
                 graph.points,
                 descent,
                 self.n_components,
-                asked,
-                bool(self.supervision),
+                exaggeration=None if self.exaggeration == "auto" else float(self.exaggeration),
+                is_supervised=bool(self.supervision),
             )
             return stages.lay_out() if start is None else stages.lay_out_from(start)
 
@@ -259,6 +254,7 @@ class FastLDFA(Storable, SampleEmbedder):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = self.metric == "precomputed"
-        tags.input_tags.positive_only = self.metric in ("precomputed", "jaccard", "braycurtis")
+        takes_distances = not space_for(self.metric).has_features
+        tags.input_tags.pairwise = takes_distances
+        tags.input_tags.positive_only = takes_distances or self.metric in OF_AMOUNTS
         return tags

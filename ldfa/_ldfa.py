@@ -15,19 +15,19 @@ from ldfa._compute.stopwatch import Stopwatch
 from ldfa._layout.spectral import CONSTRAINTS, remedy_for_a_taken_axis, spectral_layout
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import RULES, Neighbourhoods, choose_neighbourhoods
-from ldfa._neighbours.space import Matches, space_from_fields
+from ldfa._neighbours.space import FeatureSpace, Matches
 from ldfa._networks.autoencoders import Recipe, Trained, check_room_for_networks, train_autoencoders
-from ldfa._networks.batches import TrainingSet
 from ldfa._networks.cache import TrainingCache
 from ldfa._networks.mapping import LocalMaps, train_maps
 from ldfa._networks.stack import INPUT_RANGE, into_unit_cube
 from ldfa._networks.trainers import open_trainer
+from ldfa._networks.training_set import TrainingSet
 from ldfa._state import Storable
 from ldfa._types import Array, Seed
 
 
-class Reading(NamedTuple):
-    """The choices that the paper leaves open and that suit some data better than other."""
+class OpenChoices(NamedTuple):
+    """The choices that the paper leaves open, and whose best values depend on the data."""
 
     neighborhoods: str
     center_codes: bool
@@ -37,8 +37,8 @@ class Reading(NamedTuple):
 
 # The parameters on which the trained networks do not depend.
 AFTER_TRAINING = ("constraint", "local_rank", "center_codes", "anchor_map")
-FOR_CLUSTERS = Reading("mutual", center_codes=False, n_steps=30, input_radius=None)
-FOR_SHEETS = Reading("union", center_codes=True, n_steps=200, input_radius=0.02)
+FOR_CLUSTERS = OpenChoices("mutual", center_codes=False, n_steps=30, input_radius=None)
+FOR_SHEETS = OpenChoices("union", center_codes=True, n_steps=200, input_radius=0.02)
 
 
 @dataclass(repr=False, eq=False)
@@ -141,10 +141,20 @@ class LDFA(Storable, SampleEmbedder):
 
     _stored_as = "LDFA"
     _fitted_names = (
-        *("embedding_", "n_neighbors_", "local_rank_", "contraction_", "diagnostics_", "timings_"),
-        *("is_sheet_", "_space", "_coordinates", "_maps", "_midpoint", "_input_scale"),
+        "embedding_",
+        "n_neighbors_",
+        "local_rank_",
+        "contraction_",
+        "diagnostics_",
+        "timings_",
+        "is_sheet_",
+        "_space",
+        "_coordinates",
+        "_maps",
+        "_midpoint",
+        "_input_scale",
     )
-    _parts: ClassVar = {"_space": space_from_fields, "_maps": LocalMaps}
+    _parts: ClassVar = {"_space": FeatureSpace.from_fields, "_maps": LocalMaps}
 
     n_components: int = 2
     _: KW_ONLY
@@ -208,9 +218,9 @@ class LDFA(Storable, SampleEmbedder):
             self.is_sheet_ = self.neighborhoods == "auto" and is_sheet(
                 samples, found, self.n_components, self.n_jobs
             )
-            reading = self._reading()
+            choices = self._open_choices()
             self.local_rank_ = self._choose_rank(self.n_neighbors_)
-            neighbourhoods = choose_neighbourhoods(found, reading.neighborhoods)
+            neighbourhoods = choose_neighbourhoods(found, choices.neighborhoods)
             watch.lap("neighbours")
 
             self._fit_input_scale(samples, found)
@@ -221,7 +231,7 @@ class LDFA(Storable, SampleEmbedder):
             watch.lap("networks")
 
             ranks = self._local_ranks(neighbourhoods)
-            phi = alignment_matrix(neighbourhoods, trained.codes, ranks, reading.center_codes)
+            phi = alignment_matrix(neighbourhoods, trained.codes, ranks, choices.center_codes)
             watch.lap("alignment")
 
             self._coordinates = spectral_layout(
@@ -234,7 +244,7 @@ class LDFA(Storable, SampleEmbedder):
                 self._maps = self._train_maps(training, trained, self._coordinates)
                 watch.lap("map")
         self.timings_ = watch.seconds
-        remedy = remedy_for_a_taken_axis(reading.neighborhoods, self.constraint)
+        remedy = remedy_for_a_taken_axis(choices.neighborhoods, self.constraint)
         return self._fitted(self._coordinates[sample_of_row], remedy)
 
     @within_n_jobs
@@ -245,9 +255,9 @@ class LDFA(Storable, SampleEmbedder):
     def _place_matched(self, values: Any, matches: Matches) -> Array:
         return self._placed(matches, 1, self._apply_networks)
 
-    def _reading(self) -> Reading:
+    def _open_choices(self) -> OpenChoices:
         """The parameters, with each "auto" replaced by what suits the data."""
-        given = {name: getattr(self, name) for name in Reading._fields}
+        given = {name: getattr(self, name) for name in OpenChoices._fields}
         suited = FOR_SHEETS if self.is_sheet_ else FOR_CLUSTERS
         return suited._replace(**{name: value for name, value in given.items() if value != "auto"})
 
@@ -255,7 +265,7 @@ class LDFA(Storable, SampleEmbedder):
         if self.local_rank == "auto":
             return automatic_rank(self.n_components, n_neighbors)
         rank = min(self.local_rank, self.n_components)
-        full = n_neighbors + 1 - self._reading().center_codes
+        full = n_neighbors if self._open_choices().center_codes else n_neighbors + 1
         if rank >= full:
             raise ValueError(
                 f"local_rank={self.local_rank} with n_neighbors={n_neighbors} explains every "
@@ -274,17 +284,20 @@ class LDFA(Storable, SampleEmbedder):
         """Choose how rows become the networks' inputs, and the penalty's weight at that scale."""
         self._midpoint = (samples.min(axis=0) + samples.max(axis=0)) / 2
         squared_radius = INPUT_RANGE**2 * np.median(found.squared_distances[:, 1:])
-        radius, most = float(np.sqrt(squared_radius)), self._reading().input_radius
-        self._input_scale = most / radius if most is not None and radius > most else 1.0
+        radius = float(np.sqrt(squared_radius))
+        limit = self._open_choices().input_radius
+        self._input_scale = limit / radius if limit is not None and radius > limit else 1.0
         self.contraction_ = float(self.contraction * squared_radius * self._input_scale**2)
 
     def _recipe(self) -> Recipe:
-        steps = self._reading().n_steps, self.learning_rate
+        n_steps = self._open_choices().n_steps
         seed = checks.draw_seed(self.random_state)
-        return Recipe(self._widths(), *steps, self.contraction_, self.init_scale, seed)
+        return Recipe(
+            self._widths(), n_steps, self.learning_rate, self.contraction_, self.init_scale, seed
+        )
 
     def _train_maps(self, training: TrainingSet, trained: Trained, layout: Array) -> LocalMaps:
-        maps, errors = train_maps(training, trained, layout, self._reading().n_steps)
+        maps, errors = train_maps(training, trained, layout, self._open_choices().n_steps)
         self.diagnostics_["map_relative_error"] = errors
         return maps.anchored(training.inputs, layout) if self.anchor_map else maps
 

@@ -15,7 +15,7 @@ from ldfa._layout.misleading import warn_of_far_rows
 from ldfa._neighbours.index import own_neighbours
 from ldfa._neighbours.novelty import SCORED_NEIGHBOURS
 from ldfa._neighbours.projection import Projection
-from ldfa._neighbours.space import FeatureSpace, Matches, distinct_rows, space_from_fields
+from ldfa._neighbours.space import FeatureSpace, Matches, distinct_rows
 from ldfa._state import Storable
 from ldfa._types import Array
 
@@ -81,10 +81,15 @@ class RLGS(Storable, SampleEmbedder):
 
     _stored_as = "RLGS"
     _fitted_names = (
-        *("embedding_", "components_", "mean_", "offset_", "sigma_"),
-        *("_space", "_coordinates"),
+        "embedding_",
+        "components_",
+        "mean_",
+        "offset_",
+        "sigma_",
+        "_space",
+        "_coordinates",
     )
-    _parts: ClassVar = {"_space": space_from_fields}
+    _parts: ClassVar = {"_space": FeatureSpace.from_fields}
 
     n_components: int = 2
     _: KW_ONLY

@@ -33,7 +33,8 @@ def _from_version_1(method: str, state: State) -> None:
         return
     if method == "FastLDFA":
         state["_given"] = None
-    samples, centre = state.pop("_samples"), state.pop("_centre")
+    samples = state.pop("_samples")
+    centre = state.pop("_centre")
     state["_projection"] = {
         "centre": np.zeros(state["n_features_in_"]) if centre is None else centre,
         "scale": state.pop("_scale"),
@@ -58,7 +59,8 @@ def _from_version_2(method: str, state: State) -> None:
         state |= {"is_sheet_": False, "_input_scale": 1.0}
     features = {"projection": state.pop("_projection"), "index": state.pop("_index")}
     state["_space"] = features | {"cosine": state.get("metric") == "cosine"}
-    if distances := state.pop("_given", None):
+    distances = state.pop("_given", None)
+    if distances:
         typical, wide = distances.pop("spacing")
         # It kept only the median and the 99th percentile of its rows' spacing.
         deviations = special.ndtri(np.linspace(0.001, 0.999, 500)) / special.ndtri(0.99)

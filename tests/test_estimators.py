@@ -69,8 +69,8 @@ def test_distant_blobs_keep_their_structure(make):
     sides = np.repeat([0, 1], 100)
     assert KNeighborsClassifier(5).fit(layout, sides).score(layout, sides) == 1
     for side in (0, 1):
-        own = layout[sides == side]
-        assert trustworthiness(points[sides == side], own / own.std(axis=0)) > 0.85
+        part = layout[sides == side]
+        assert trustworthiness(points[sides == side], part / part.std(axis=0)) > 0.85
 
 
 def test_the_spectral_layout_warns_of_components():

@@ -11,10 +11,10 @@ from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._neighbours.perplexity import perplexity_weights
 from ldfa._types import Array
 
-EVEN_SHARE = 0.35
+EVEN_SHARE = 0.35  # This share of the attraction is spread almost evenly over the neighbours.
 NEAREST_SHARE = 0.5  # The neighbours on all features get this share of the rest.
-MUTUAL_SHARE, EVEN_MUTUAL_SHARE = 0.8, 0.2
-CLUMP_SHARE = 0.5
+MUTUAL_SHARE, EVEN_MUTUAL_SHARE = 0.8, 0.2  # So much of a link's weight needs both ends to choose.
+CLUMP_SHARE = 0.5  # This is the weight of the links that leave a clump of near copies.
 _FLATNESS = 5  # This is added to each neighbour's rank, to even out the weights.
 RIDGE = 0.25
 # Where only distances are given, the perplexity is this share of the neighbours.
@@ -32,20 +32,19 @@ def _both_ways(neighbours: Array, weights: Array, first: int, mutual: float, out
     for row in range(len(out)):
         i = first + row
         for place in range(neighbours.shape[1]):
-            j, own, back = neighbours[i, place], weights[i, place], np.float32(0)
+            j = neighbours[i, place]
+            forth, back = weights[i, place], np.float32(0)
             for other in range(neighbours.shape[1]):
-                back += weights[j, other] * (neighbours[j, other] == i)
-            out[row, place] = ((1 - mutual) * own + mutual * np.sqrt(own * back)) / 2
+                back += weights[j, other] * (neighbours[j, other] == i)  # A branch would be slower.
+            out[row, place] = ((1 - mutual) * forth + mutual * np.sqrt(forth * back)) / 2
 
 
 def _halves(
     neighbours: Array, weights: Array, mutual: float, share: float, n_jobs: int | None
 ) -> Array:
     """Weights, strongest where a pair choose each other, whose mirrored rows sum to `share`."""
-    neighbours, weights = (
-        np.ascontiguousarray(neighbours, np.int32),
-        np.ascontiguousarray(weights, np.float32),
-    )
+    neighbours = np.ascontiguousarray(neighbours, np.int32)
+    weights = np.ascontiguousarray(weights, np.float32)
     out = np.empty_like(weights)
 
     def mix(part: slice) -> None:
@@ -56,7 +55,7 @@ def _halves(
 
 
 def _even_share(n_samples: int) -> float:
-    """Among few samples, most neighbours are of other classes."""
+    """`EVEN_SHARE`, or less among few samples, where most neighbours are of other classes."""
     return float(np.interp(n_samples, (500, 1500), (0.01, EVEN_SHARE)))
 
 
@@ -91,11 +90,11 @@ def from_features(
 
     `found` are each sample's nearest others on the axes, and `nearest` those on all features.
     """
-    sharp, count = 1 - _even_share(len(samples)), nearest.indices.shape[1]
-    on_axes = _even(found, n_jobs) + _rebuilding(
-        samples, found, sharp * (1 - NEAREST_SHARE), n_jobs
-    )
-    weights = _gaussian(nearest.squared_distances, NEAREST_PERPLEXITY_SHARE * count, n_jobs)
+    sharp = 1 - _even_share(len(samples))
+    rebuilding = _rebuilding(samples, found, sharp * (1 - NEAREST_SHARE), n_jobs)
+    on_axes = _even(found, n_jobs) + rebuilding
+    perplexity = NEAREST_PERPLEXITY_SHARE * nearest.indices.shape[1]
+    weights = _gaussian(nearest.squared_distances, perplexity, n_jobs)
     by_distance = _halves(nearest.indices, weights, MUTUAL_SHARE, sharp * NEAREST_SHARE, n_jobs)
     return _mirrored(_one_way(found.indices, on_axes) + _one_way(nearest.indices, by_distance))
 
@@ -104,9 +103,8 @@ def _gaussian(squared_distances: Array, perplexity: float, n_jobs: int | None) -
     weights = np.empty(squared_distances.shape)
 
     def weigh(part: slice) -> None:
-        weights[part] = perplexity_weights(
-            np.ascontiguousarray(squared_distances[part]), perplexity, 10
-        )
+        rows = np.ascontiguousarray(squared_distances[part])
+        weights[part] = perplexity_weights(rows, perplexity, steps=10)
 
     for_each_chunk(weigh, len(weights), 4096, n_jobs)
     return weights
@@ -117,7 +115,8 @@ def distance_weights(found: Neighbours) -> Array:
     known = np.isfinite(found.squared_distances)
     squared = np.where(known, found.squared_distances, 0)
     padded = np.where(known, squared, 2 * squared.max(axis=1, keepdims=True))
-    return known * perplexity_weights(padded, max(2.0, PERPLEXITY_SHARE * known.shape[1]))
+    perplexity = max(2.0, PERPLEXITY_SHARE * known.shape[1])
+    return np.where(known, perplexity_weights(padded, perplexity), 0)
 
 
 def from_distances(found: Neighbours, n_jobs: int | None) -> sparse.csr_array:
@@ -127,12 +126,10 @@ def from_distances(found: Neighbours, n_jobs: int | None) -> sparse.csr_array:
     return _mirrored(_one_way(found.indices, sharp + _even(found, n_jobs)))
 
 
-def with_links(graph: sparse.csr_array, links: sparse.csr_array | None) -> sparse.csr_array:
-    """The graph with the `links` of near copies, in the form that the layout takes."""
-    graph = (
-        graph if links is None else unit_rows_on_average(graph + CLUMP_SHARE * (links + links.T))
-    )
+def for_layout(graph: sparse.csr_array, clumps: sparse.csr_array | None = None) -> sparse.csr_array:
+    """The graph with any links from clumps of near copies, in the 32 bits that the layout takes."""
+    if clumps is not None:
+        graph = unit_rows_on_average(graph + CLUMP_SHARE * (clumps + clumps.T))
+    weights = graph.data.astype(np.float32, copy=False)
     indices, starts = graph.indices.astype(np.int32, copy=False), graph.indptr.astype(np.int32)
-    return sparse.csr_array(
-        (graph.data.astype(np.float32, copy=False), indices, starts), graph.shape
-    )
+    return sparse.csr_array((weights, indices, starts), graph.shape)

@@ -59,8 +59,8 @@ def alignment_matrix(
     return sparse.csr_array(sparse.diags_array(counts) - explained.T @ explained)
 
 
-def _in_own_span(rows: Array) -> Array:
-    """The same distances, in no more columns than there are rows."""
+def _in_their_span(rows: Array) -> Array:
+    """Rows with the same distances as these, in no more columns than there are rows."""
     return np.asarray(np.linalg.qr(rows.mT, mode="r")).mT
 
 
@@ -71,7 +71,7 @@ def _principal_codes(points: Array, group: Array, n_components: int) -> Array:
         local = points[group[part]]
         local = local - local.mean(axis=1, keepdims=True)
         if local.shape[2] > n_points:
-            local = _in_own_span(local)
+            local = _in_their_span(local)
         directions, sizes, _ = np.linalg.svd(local, full_matrices=False)
         codes[part] = (directions * sizes[:, None])[:, :, : codes.shape[2]]
     return codes
@@ -82,7 +82,7 @@ def tangent_alignment(
 ) -> sparse.csr_array:
     """LTSA's Phi, whose codes are each neighbourhood's coordinates on its own principal axes."""
     if points.shape[1] > len(points):
-        points = _in_own_span(points)
+        points = _in_their_span(points)
     codes = [_principal_codes(points, group, max(1, *ranks)) for group in neighbourhoods]
     return alignment_matrix(neighbourhoods, codes, ranks, centre=True)
 
@@ -93,7 +93,7 @@ def automatic_rank(n_components: int, n_neighbors: int) -> int:
 
 
 def ranks_by_size(neighbourhoods: Neighbourhoods, rank: int, n_neighbors: int) -> list[int]:
-    """`rank`, but at most a third of the neighbours where those are under `n_neighbors`.
+    """Each size's rank: `rank`, but at most a third of the neighbours if under `n_neighbors`.
 
     In a small neighbourhood the codes would explain an outlier away, and so leave it untied.
     """

@@ -47,16 +47,13 @@ def _refuse_text(data: Any) -> None:
 
 def _refuse_gaps(data: Any, values: Any) -> None:
     cells = values.data if sparse.issparse(values) else values
-    if all(
-        np.isfinite(cells[part]).all()
-        for part in chunks(len(cells), 2**18 // max(1, cells[:1].size))
-    ):
+    parts = chunks(len(cells), 2**18 // max(1, cells[:1].size))
+    if all(np.isfinite(cells[part]).all() for part in parts):
         return
     if sparse.issparse(values):
         entries = values.tocoo()
-        row, column = min(
-            zip(*(at[~np.isfinite(entries.data)] for at in entries.coords), strict=True)
-        )
+        gaps = ~np.isfinite(entries.data)
+        row, column = min(zip(entries.row[gaps], entries.col[gaps], strict=True))
     else:
         row, column = divmod(int(np.isfinite(values).argmin()), values.shape[1])
     kind = "NaN" if np.isnan(values[row, column]) else "infinity"
@@ -95,13 +92,14 @@ def as_matrix(values: Any) -> Any:
 
 
 def densified(values: Any) -> Any:
+    """A sparse matrix as an array, if memory allows. Anything else is returned as it is."""
     if not sparse.issparse(values):
         return values
     check_memory(
         _BYTES_A_DENSE_ENTRY * values.shape[0] * values.shape[1],
         f"Working on a dense copy of this {values.shape[0]:,} x {values.shape[1]:,} sparse matrix",
-        "Drop the empty columns, or reduce it with TruncatedSVD. FastLDFA keeps it sparse if it "
-        "has over 51 rows.",
+        "Drop the empty columns, or reduce the matrix with TruncatedSVD. FastLDFA needs no dense "
+        "copy of a matrix with over 51 rows.",
     )
     return values.toarray()
 
@@ -109,7 +107,8 @@ def densified(values: Any) -> Any:
 def unit_rows(values: Any, centred: bool = False) -> Any:
     """Rows of length one, whose distances rank as their cosines or, if `centred`, correlations."""
     if centred:
-        values = (values := densified(values)) - values.mean(axis=1, keepdims=True)
+        values = densified(values)
+        values = values - values.mean(axis=1, keepdims=True)
         values[np.ptp(values, axis=1) == 0] = 0
     largest = abs(values).max(axis=1)  # divided by first, so that no square overflows
     largest = largest.toarray().ravel() if sparse.issparse(values) else largest
@@ -117,10 +116,11 @@ def unit_rows(values: Any, centred: bool = False) -> Any:
 
 
 def warn_of_zero_rows(values: Any, what: str) -> None:
-    if (empty := np.ravel(abs(values).sum(axis=1)) == 0).any():
+    empty = np.ravel(abs(values).sum(axis=1)) == 0
+    if empty.any():
         warnings.warn(
-            f"{empty.sum():,} rows {what}, so have no direction; the first is row "
-            f"{empty.argmax()} (counting from 0). They share one place, which means nothing.",
+            f"{empty.sum():,} rows {what}, so they have no direction; the first is row "
+            f"{empty.argmax()} (counting from 0). The map puts them all in one arbitrary place.",
             DataWarning,
             stacklevel=2,
         )
@@ -141,14 +141,15 @@ def _furthest_cells(values: Any) -> tuple[Array, Array]:
 
 
 def warn_of_extreme_cells(data: Any, values: Any) -> None:
-    """One fill value, such as 9999, sets the scale on which all other rows are seen."""
+    """Warn of cells far beyond all others: one 9999 sets the scale on which all rows are seen."""
     furthest, columns = _furthest_cells(values)
     if not furthest.any():
         return
     extreme = furthest / _EXTREME > np.quantile(furthest[furthest > 0], 0.75, method="lower")
     if extreme.any():
         row = int(furthest.argmax())
-        others = f" So do {extreme.sum() - 1:,} more rows." if extreme.sum() > 1 else ""
+        n_others = extreme.sum() - 1
+        others = f" Such cells are in {n_others:,} more rows." if n_others else ""
         warnings.warn(
             f"X holds {values[row, columns[row]]:g} at {_cell_name(data, row, columns[row])}, over "
             f"{_EXTREME} times as far out as the cells of most rows.{others} That can spoil the "
@@ -159,7 +160,7 @@ def warn_of_extreme_cells(data: Any, values: Any) -> None:
 
 
 def warn_of_a_graph(values: Any) -> None:
-    """Distances or links between samples are a valid table, but seldom the one meant."""
+    """Warn if X looks like distances or links between samples, which are seldom meant as rows."""
     size = values.shape[0]
     if values.shape[1] != size or size < 20 or values.min() < 0 or np.ptp(values.diagonal()):
         return
@@ -174,7 +175,7 @@ def warn_of_a_graph(values: Any) -> None:
 
 
 def warn_of_suspect_data(data: Any, values: Any, metric: str) -> None:
-    """`values` are the checked form of `data`."""
+    """Warn of whatever would spoil a map by this metric. `values` are `data`, once checked."""
     if metric in ("euclidean", "manhattan"):
         warn_of_a_graph(values)
         warn_of_extreme_cells(data, values)

@@ -47,7 +47,7 @@ def check_jobs(n_jobs: Any) -> None:
 
 
 def check_neighbour_work(n_neighbors: int, n_rows: int) -> None:
-    """The work grows with the pairs within a neighbourhood, so with the square of its size."""
+    """Refuse neighbourhoods too large to finish: the work grows with the square of their size."""
     count = min(n_neighbors, n_rows)
     if count > _MANY_NEIGHBOURS and n_rows * count**2 > _MOST_PAIRS:
         raise ValueError(
@@ -60,6 +60,7 @@ def check_neighbour_work(n_neighbors: int, n_rows: int) -> None:
 
 
 def usable_neighbours(n_neighbors: int, n_samples: int) -> int:
+    """`n_neighbors`, lowered with a warning if there are too few samples."""
     if n_neighbors >= n_samples:
         warnings.warn(
             f"n_neighbors={n_neighbors} needs {n_neighbors + 1} distinct rows, but there are "

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import psutil
 
-_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+_CGROUPS = Path("/sys/fs/cgroup")
+_MEMBERSHIPS = Path("/proc/self/cgroup")
 # For cgroup versions 2 and 1: the controller, and the names of the limit and of what is in use.
 _CGROUP_LAYOUTS = {
     "": ("memory.max", "anon"),
@@ -16,13 +17,16 @@ _CGROUP_LAYOUTS = {
 
 def _room_in_cgroups() -> Iterator[int]:
     """What a container or a cluster's scheduler still allows, at each level that sets a limit."""
-    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else []:
+    if not _MEMBERSHIPS.exists():
+        return
+    for line in _MEMBERSHIPS.read_text().splitlines():
         _, controller, path = line.split(":", 2)
         if controller not in _CGROUP_LAYOUTS:
             continue
         limit, used = _CGROUP_LAYOUTS[controller]
-        own = Path(path.lstrip("/"))
-        for folder in (_CGROUPS / controller / level for level in (own, *own.parents)):
+        cgroup = Path(path.lstrip("/"))
+        for level in (cgroup, *cgroup.parents):
+            folder = _CGROUPS / controller / level
             with suppress(OSError, ValueError, KeyError):  # no such level, or a limit of "max"
                 usage = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
                 yield int((folder / limit).read_text()) - int(usage[used])
@@ -30,9 +34,11 @@ def _room_in_cgroups() -> Iterator[int]:
 
 def _room_in_address_space() -> Iterator[int]:
     """What `ulimit -v` still allows, on the systems that enforce it."""
-    if hasattr(process := psutil.Process(), "rlimit"):
+    process = psutil.Process()
+    if hasattr(process, "rlimit"):
         limit = process.rlimit(psutil.RLIMIT_AS)[0]
-        yield from [limit - process.memory_info().vms] * (limit != psutil.RLIM_INFINITY)
+        if limit != psutil.RLIM_INFINITY:
+            yield limit - process.memory_info().vms
 
 
 def available_memory() -> int:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 @contextmanager
 def unrounded_torch(device: str = "cpu") -> Iterator[None]:
-    """Without autocast, or the bfloat16 products that `set_float32_matmul_precision` allows."""
+    """Turn off autocast, and the bfloat16 products that `set_float32_matmul_precision` allows."""
     import torch
 
     with ExitStack() as restoring:

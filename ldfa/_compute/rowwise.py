@@ -13,7 +13,8 @@ def dot_rows(rows: Array, axes: Array, out: Array) -> None:
     for i in range(len(rows)):
         row = rows[i]
         for j in range(len(axes)):
-            axis, product = axes[j], row[0] - row[0]
+            axis = axes[j]
+            product = row[0] - row[0]  # This zero has the rows' precision.
             for k in range(len(row)):
                 product += row[k] * axis[k]
             out[i, j] = product

@@ -32,9 +32,10 @@ _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 def aligned(matrix: Array) -> Array:
     """A copy in float32, padded to whole vectors, none of which straddles two cache lines."""
-    shape = len(matrix), matrix.shape[1] + -matrix.shape[1] % LANES
-    memory = np.zeros(shape[0] * shape[1] + 16, np.float32)
-    copy = memory[-memory.ctypes.data % 64 // 4 :][: shape[0] * shape[1]].reshape(shape)
+    width = (matrix.shape[1] + LANES - 1) // LANES * LANES
+    memory = np.zeros(len(matrix) * width + 16, np.float32)
+    start = -memory.ctypes.data % 64 // 4  # the first float that begins a cache line
+    copy = memory[start : start + len(matrix) * width].reshape(len(matrix), width)
     copy[:, : matrix.shape[1]] = matrix
     return copy
 
@@ -78,7 +79,7 @@ def emit_totals(builder: Any, vectors: list[Any]) -> Any:
     """A vector whose lane i is the sum of `vectors[i]`, by adding neighbouring lanes in rounds."""
     even, odd = (_INTEGERS(list(range(start, 2 * LANES, 2))) for start in (0, 1))
     for _ in range(LANES.bit_length() - 1):
-        padded = vectors + vectors[-1:] * (len(vectors) % 2)
+        padded = [*vectors, vectors[-1]] if len(vectors) % 2 else vectors
         vectors = [
             builder.fadd(builder.shuffle_vector(a, b, even), builder.shuffle_vector(a, b, odd))
             for a, b in zip(padded[::2], padded[1::2], strict=True)

@@ -10,4 +10,5 @@ class Stopwatch:
 
     def lap(self, stage: str) -> None:
         now = perf_counter()
-        self.seconds[stage], self._last = now - self._last, now
+        self.seconds[stage] = now - self._last
+        self._last = now

@@ -22,7 +22,8 @@ def chunks(n_items: int, size: int) -> list[slice]:
 
 def thread_count(n_jobs: int | None) -> int:
     """What `n_jobs` stands for. "All cores" means no more than OMP_NUM_THREADS allows."""
-    count, allowed = effective_n_jobs(n_jobs), os.environ.get("OMP_NUM_THREADS", "")
+    count = effective_n_jobs(n_jobs)
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
     if n_jobs is not None and n_jobs < 0 and allowed.isdecimal():
         return max(1, min(count, int(allowed)))
     return count
@@ -30,7 +31,7 @@ def thread_count(n_jobs: int | None) -> int:
 
 @cache
 def _pools(per_thread: bool) -> list[Any]:
-    """The loaded libraries whose limit is the calling thread's own, or those with just one."""
+    """The loaded libraries that keep a limit for each thread, or those with one for the process."""
 
     def is_per_thread(pool: Any) -> bool:
         layer = getattr(pool, "threading_layer", "openmp")
@@ -46,7 +47,7 @@ class _BlasLimits:
     def __init__(self) -> None:
         self.renew_lock()
         self._requests: list[int] = []
-        self._callers_own: list[int] = []
+        self._limits_before: list[int] = []
 
     def renew_lock(self) -> None:
         self._lock = threading.Lock()
@@ -55,7 +56,7 @@ class _BlasLimits:
     def at_most(self, count: int) -> Iterator[None]:
         with self._lock:
             if not self._requests:
-                self._callers_own = [pool.num_threads for pool in _pools(per_thread=False)]
+                self._limits_before = [pool.num_threads for pool in _pools(per_thread=False)]
             self._requests.append(count)
             self._apply()
         try:
@@ -66,10 +67,10 @@ class _BlasLimits:
                 self._apply()
 
     def _apply(self) -> None:
-        for pool, own in zip(_pools(per_thread=False), self._callers_own, strict=True):
+        for pool, before in zip(_pools(per_thread=False), self._limits_before, strict=True):
             # threadpoolctl 3.8 heeds only the first thread to set a limit, not the last to leave.
             set_limit = getattr(pool, "_real_set_num_threads", pool.set_num_threads)
-            set_limit(min([own, *self._requests]))
+            set_limit(min([before, *self._requests]))
 
 
 _BLAS = _BlasLimits()

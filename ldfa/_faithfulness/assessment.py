@@ -1,6 +1,7 @@
 """How faithful a map is to its data, overall and row by row."""
 
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +16,7 @@ from ldfa._compute.threads import for_each_chunk, library_threads, thread_count
 from ldfa._faithfulness.distances import Features, distances_of, probable_neighbours
 from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._neighbours.index import random_ranks
-from ldfa._neighbours.metrics import check_rows
-from ldfa._neighbours.precomputed import check_distances
+from ldfa._neighbours.space_choice import space_for
 from ldfa._types import Array, Seed
 
 EXACT_SCORES_LIMIT = 5000  # Up to so many rows, every one is compared with every other.
@@ -60,7 +60,7 @@ class Scores(NamedTuple):
 
 
 def _kept(distances: Array, furthest_neighbour: Array) -> Array:
-    """A row that ties with the furthest true neighbour is as good as one."""
+    """The share of each row's `distances` that are within its furthest true neighbour's."""
     return (np.isfinite(distances) & (distances <= furthest_neighbour)).mean(axis=1)
 
 
@@ -81,37 +81,40 @@ class Judge:
         self.count = min(n_neighbors, (self.size - 1) // 2, self.data.known_neighbours)
         self.rng = np.random.default_rng(seed)
         self.exact = self.size <= EXACT_SCORES_LIMIT
-        self.rows = (
-            np.arange(self.size) if self.exact else self.rng.permutation(self.size)[:SAMPLED_ROWS]
-        )
+        self.rows = np.arange(self.size)
+        if not self.exact:
+            self.rows = self.rng.permutation(self.size)[:SAMPLED_ROWS]
         self._compare()
 
     def _shown_near(self) -> Array:
-        points, ranks, count = self.map.values, random_ranks(self.size), self.count + 1
+        """Each judged row's nearest others on the map."""
+        points = self.map.values
+        ranks = random_ranks(self.size)
         if self.exact or points.shape[1] > 3:
-            found = nearest(points[self.rows], points, count, self.n_jobs, ranks).indices
+            found = nearest(points[self.rows], points, self.count + 1, self.n_jobs, ranks).indices
         else:  # Shuffled, so that ties do not follow the rows' positions.
-            found = ranks[
-                KDTree(points[ranks], balanced_tree=False).query(points[self.rows], count)[1]
-            ]
-        own_last = np.argsort(found == self.rows[:, None], axis=1, kind="stable")
-        return np.take_along_axis(found, own_last[:, :-1], axis=1)
+            tree = KDTree(points[ranks], balanced_tree=False)
+            found = ranks[tree.query(points[self.rows], self.count + 1)[1]]
+        self_last = np.argsort(found == self.rows[:, None], axis=1, kind="stable")
+        return np.take_along_axis(found, self_last[:, :-1], axis=1)
 
     def _compare(self) -> None:
-        count, shape = self.count, (len(self.rows), -(-_PAIRS // len(self.rows)))
+        """Measure each judged row against its neighbours, on the map and in the data."""
         self.shown = self._shown_near()
         self.near, self.ranks = np.empty(self.shown.shape, int), np.empty(self.shown.shape)
-        self.kept, self.pair_distances = np.empty(len(self.rows)), np.empty(shape)
+        self.kept = np.empty(len(self.rows))
+        # Each row also gets some partners at random, for the global order.
+        shape = len(self.rows), ceil(_PAIRS / len(self.rows))
         self.partners = (self.rows[:, None] + self.rng.integers(1, self.size, shape)) % self.size
+        self.pair_distances = np.empty(shape)
 
         def compare(part: slice) -> None:
             block, rounding = self.data.block(self.rows[part])
             block[np.arange(len(block)), self.rows[part]] = np.inf
-            self.near[part] = np.argpartition(block, count - 1, axis=1)[:, :count]
-            to_near, to_shown, self.pair_distances[part] = (
-                np.take_along_axis(block, chosen[part], axis=1)
-                for chosen in (self.near, self.shown, self.partners)
-            )
+            self.near[part] = np.argpartition(block, self.count - 1, axis=1)[:, : self.count]
+            to_near = np.take_along_axis(block, self.near[part], axis=1)
+            to_shown = np.take_along_axis(block, self.shown[part], axis=1)
+            self.pair_distances[part] = np.take_along_axis(block, self.partners[part], axis=1)
             self.kept[part] = _kept(to_shown, to_near.max(axis=1, keepdims=True) + rounding)
             if self.data.complete:
                 self.ranks[part] = list(map(self._ranks, block, to_shown, rounding))
@@ -133,8 +136,8 @@ class Judge:
         trustworthiness = 1 - 2 * excess / (2 * self.size - 3 * self.count - 1)
         points = self.map.values
         on_map = np.square(points[self.rows, None] - points[self.partners]).sum(axis=2).ravel()
-        ordered = np.ptp(on_map) and np.ptp(self.pair_distances)
-        order = stats.spearmanr(self.pair_distances.ravel(), on_map)[0] if ordered else 0
+        both_vary = np.ptp(on_map) != 0 and np.ptp(self.pair_distances) != 0
+        order = stats.spearmanr(self.pair_distances.ravel(), on_map)[0] if both_vary else 0
         return Scores(float(self.kept.mean()), float(trustworthiness), float(order))
 
     def by_row(self) -> tuple[Array, Array]:
@@ -147,6 +150,7 @@ class Judge:
         return kept, np.maximum(kept, inside.sum(axis=1) / known.sum(axis=1).clip(1))
 
     def _probable_neighbours(self) -> tuple[Array, Array]:
+        """Every row's nearest in the data, and the share kept, from approximate searches."""
         shown = probable_neighbours(self.map.values, self.count, self.seed, self.n_jobs)
         candidates = self.data.candidates(self.count, self.seed, self.n_jobs)
         distances = self.data.to_chosen(candidates)
@@ -168,9 +172,9 @@ def _region_radii(queries: Array, points: Array, count: int, n_jobs: int | None)
 
 def placed_faithfully(placed: Array, coordinates: Array, found: Neighbours) -> Array:
     """The faithfulness of new rows, given their nearest among the samples at `coordinates`."""
-    known, count = np.isfinite(found.squared_distances), found.indices.shape[1]
+    known = np.isfinite(found.squared_distances)
     on_map = np.square(placed[:, None] - coordinates[found.indices]).sum(axis=2)
-    inside = on_map < _region_radii(placed, coordinates, count, -1)[:, None]
+    inside = on_map < _region_radii(placed, coordinates, found.indices.shape[1], -1)[:, None]
     return (known & inside).sum(axis=1) / known.sum(axis=1)
 
 
@@ -227,9 +231,7 @@ def assess(
             "They must have the same rows, at least three."
         )
     checks.check_neighbour_work(n_neighbors, len(points))
-    check_rows(len(points), metric)
-    if metric == "precomputed":
-        check_distances(values, square=True)
+    space_for(metric).check(values, metric)
     with library_threads(n_jobs):
         judge = Judge(values, points, metric, n_neighbors, checks.draw_seed(random_state), n_jobs)
         return Assessment(*judge.scores(), *judge.by_row(), judge.count)

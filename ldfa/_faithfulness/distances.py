@@ -12,6 +12,7 @@ from ldfa._neighbours import metrics
 from ldfa._neighbours.index import NeighbourIndex
 from ldfa._neighbours.precomputed import nearest_precomputed, repaired
 from ldfa._neighbours.projection import Projection
+from ldfa._neighbours.space_choice import space_for
 from ldfa._types import Array
 
 _CANDIDATES = 4  # The principal axes rank only roughly, so each neighbour needs so many candidates.
@@ -39,7 +40,7 @@ class Features:
         self._norms = row_norms(self.values, squared=True)
 
     def block(self, rows: Array) -> tuple[Array, Array]:
-        """From some rows to all, and for each row the difference that is only rounding."""
+        """The distances from some rows to all, and for each row how much may be only rounding."""
         products = self.values[rows] @ self.values.T
         block = products.toarray() if sparse.issparse(products) else products
         block *= -2
@@ -48,16 +49,17 @@ class Features:
         return block, 1e-12 * self._norms[rows, None]
 
     def to_chosen(self, chosen: Array) -> Array:
-        """From every row to those in its own row of `chosen`."""
+        """The distances from each row i to the rows `chosen[i]`."""
         found = np.empty(chosen.shape)
         width = self.values.size // len(chosen) + 1  # of a sparse matrix, the cells stored
         for part in chunks(len(chosen), 2**17 // width):
-            own = self.values[part]
+            rows = self.values[part]
             for place, others in enumerate(chosen[part].T):
-                found[part, place] = row_norms(self.values[others] - own, squared=True)
+                found[part, place] = row_norms(self.values[others] - rows, squared=True)
         return found
 
     def candidates(self, count: int, seed: int, n_jobs: int | None) -> Array:
+        """For each row, some rows among which its `count` nearest probably are."""
         points = Projection.to_principal_axes(self.values, 1, seed).apply(self.values, n_jobs)
         return probable_neighbours(points, min(_CANDIDATES * count, len(points) - 1), seed, n_jobs)
 
@@ -68,7 +70,8 @@ class Pairwise:
     complete = True
 
     def __init__(self, values: Any, metric: str) -> None:
-        self.values, self.metric = metrics.comparable(values, metric), metric
+        self.values = metrics.comparable(values, metric)
+        self.metric = metric
         self.known_neighbours = values.shape[0]
 
     def block(self, rows: Array) -> tuple[Array, Array]:
@@ -76,8 +79,10 @@ class Pairwise:
         return block, 1e-12 * block.max(axis=1, keepdims=True)
 
     def to_chosen(self, chosen: Array) -> Array:
-        pairs = (metrics.paired(self.values, self.values[own], self.metric) for own in chosen.T)
-        return np.column_stack(list(pairs))
+        partners = (self.values[others] for others in chosen.T)
+        return np.column_stack(
+            [metrics.paired(self.values, rows, self.metric) for rows in partners]
+        )
 
     def candidates(self, count: int, seed: int, n_jobs: int | None) -> Array:
         return metrics.nearest_by(self.values, self.values, self.metric, count, 1, n_jobs).indices
@@ -88,11 +93,11 @@ class Precomputed:
 
     def __init__(self, distances: Any) -> None:
         self.complete = not sparse.issparse(distances)
-        self.values = (
-            repaired(distances)[0] if self.complete else sparse.csr_array(distances, copy=True)
-        )
-        self.known_neighbours = distances.shape[0]
-        if not self.complete:
+        if self.complete:
+            self.values = repaired(distances)[0]
+            self.known_neighbours = distances.shape[0]
+        else:
+            self.values = sparse.csr_array(distances, copy=True)
             self.values.data = self.values.data.clip(np.finfo(self.values.dtype).tiny)
             others = np.diff(self.values.indptr) - (self.values.diagonal() > 0)
             self.known_neighbours = max(1, int(np.median(others)))
@@ -110,11 +115,11 @@ class Precomputed:
         return self._filled(self.values[np.arange(len(chosen))[:, None], chosen])
 
     def candidates(self, count: int, seed: int, n_jobs: int | None) -> Array:
-        return nearest_precomputed(self.values, count, own=True).indices
+        return nearest_precomputed(self.values, count, skip_diagonal=True).indices
 
 
 def distances_of(values: Any, metric: str) -> Features | Pairwise | Precomputed:
-    if metric == "precomputed":
+    if not space_for(metric).has_features:
         return Precomputed(values)
     if metric in metrics.PAIRWISE:
         return Pairwise(values, metric)

@@ -21,6 +21,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def _naming_a_full_disk(written: Path, name: PathLike) -> Iterator[None]:
+    """If the disk fills while `written` is written, let the error name `name` instead."""
     try:
         yield
     except OSError as error:
@@ -54,7 +55,8 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
     try:
         partial = _fresh_partial(target, Path(path).suffix)
         # What is private stays so while it is being written.
-        partial.touch(target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666)
+        mode = (target.stat().st_mode & 0o777) | 0o600 if target.exists() else 0o666
+        partial.touch(mode)
     except OSError as error:
         raise type(error)(f"Cannot write {path}: {error.strerror}.") from None
     try:

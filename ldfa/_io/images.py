@@ -38,7 +38,7 @@ def _warn_of_losses(image: Any, name: str) -> None:
         )
     if image.mode in ("RGB", "RGBA") and any(";16" in str(tile[3]) for tile in image.tile):
         warnings.warn(
-            "Colour images of 16 bits a channel are read with 8. Save them in grey to keep all.",
+            "Colour images of 16 bits a channel are cut to 8 bits. Grey images keep all 16.",
             ReadingWarning,
             stacklevel=2,
         )
@@ -117,8 +117,9 @@ def sketch(image: Image.Image) -> Array:
 
 def thumbnail(path: Path, side: int) -> str:
     """A small JPEG of the file, without its metadata, in base 64."""
-    image, packed = decode_colour(path.read_bytes(), str(path)), BytesIO()
+    image = decode_colour(path.read_bytes(), str(path))
     image.thumbnail((side, side))
     image.info.clear()
+    packed = BytesIO()
     image.save(packed, "JPEG", quality=70, optimize=True)
     return base64.b64encode(packed.getvalue()).decode()

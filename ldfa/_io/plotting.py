@@ -44,7 +44,8 @@ def house_style() -> Iterator[None]:
 
 def save_figure(figure: Figure, paths: Sequence[PathLike]) -> None:
     # With any layout engine, even "none", saving would draw the figure twice for each format.
-    if engine := figure.get_layout_engine():
+    engine = figure.get_layout_engine()
+    if engine:
         engine.execute(figure)
         # The layout's last digits vary from run to run, and a PDF would record them.
         for axes in figure.axes:
@@ -59,13 +60,14 @@ def save_figure(figure: Figure, paths: Sequence[PathLike]) -> None:
 
 
 def shortened(text: str, most: int) -> str:
-    """One line of at most `most` characters."""
+    """The text as one line of at most `most` characters."""
     # No XML file may hold a control character.
     text = re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(text.split()))
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def in_figures(value: float) -> str:
+    """A number to three significant digits, or in full from a thousand to a billion."""
     return f"{value:.3g}" if abs(value) < 1000 or abs(value) > 1e9 else f"{value:,.0f}"
 
 
@@ -75,10 +77,10 @@ def first_two(coordinates: Array) -> Array:
 
 
 def classes_in_order(labels: Array) -> list[str]:
+    """The distinct labels: numbers by their value, and then the others alphabetically."""
     names = pd.Series(np.unique(labels))
-    return list(
-        names.iloc[np.argsort(pd.to_numeric(names, errors="coerce").to_numpy(), kind="stable")]
-    )
+    numbers = pd.to_numeric(names, errors="coerce").to_numpy()
+    return list(names.iloc[np.argsort(numbers, kind="stable")])
 
 
 def dot_size(n_points: int) -> float:
@@ -111,9 +113,10 @@ def scatter_classes(
     frame_map(axes)
     # In shuffled order, or the class drawn last would hide those that it is mixed with.
     order = drawing_order(len(points))
-    colours, markers = to_rgba_array(palette), [MarkerStyle(marker) for marker in _MARKERS]
-    dots = axes.scatter(*points[order].T, color=colours[styles[order] % len(palette)], **look)
+    colours = to_rgba_array(palette)[styles[order] % len(palette)]
+    dots = axes.scatter(*points[order].T, color=colours, **look)
     if len(names) > len(palette):
+        markers = map(MarkerStyle, _MARKERS)
         shapes = [marker.get_path().transformed(marker.get_transform()) for marker in markers]
         dots.set_paths([shapes[style // len(palette)] for style in styles[order]])
     return {
@@ -125,19 +128,23 @@ def scatter_classes(
 
 
 def class_legend(owner: Any, handles: dict[str, Any], title: str, most: int = LEGEND_LIMIT) -> None:
-    """To the right of the `owner`, which is a figure or some axes."""
-    if 1 < len(handles) <= most:
-        room = 64 if len(handles) <= 14 else 32 if len(handles) <= most * 0.6 else 16
-        names = [textwrap.fill(shortened(name, room), 32) for name in handles]
-        beside_axes = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
-        legend = owner.legend(
-            list(handles.values()),
-            ["x"] * len(names),  # Matplotlib would drop a name that starts with an underscore.
-            title=shortened(title, 24),
-            ncols=1 + (len(names) > most * 0.6),
-            frameon=False,
-            **(beside_axes if isinstance(owner, Axes) else {"loc": "outside right center"}),
-        )
-        for marker, text, name in zip(legend.legend_handles, legend.texts, names, strict=True):
-            text.set_text(name)
-            marker.set(sizes=[30], alpha=0.85, linewidth=0)
+    """Draw a legend of 2 to `most` classes to the right of `owner`, a figure or some axes."""
+    if not 1 < len(handles) <= most:
+        return
+    two_columns = len(handles) > most * 0.6
+    room = 16 if two_columns else 32  # the characters of a name
+    if len(handles) <= 14:
+        room = 64
+    names = [textwrap.fill(shortened(name, room), 32) for name in handles]
+    beside_axes = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+    legend = owner.legend(
+        list(handles.values()),
+        ["x"] * len(names),  # Matplotlib would drop a name that starts with an underscore.
+        title=shortened(title, 24),
+        ncols=2 if two_columns else 1,
+        frameon=False,
+        **(beside_axes if isinstance(owner, Axes) else {"loc": "outside right center"}),
+    )
+    for marker, text, name in zip(legend.legend_handles, legend.texts, names, strict=True):
+        text.set_text(name)
+        marker.set(sizes=[30], alpha=0.85, linewidth=0)

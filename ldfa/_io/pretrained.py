@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import islice
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,8 @@ REVISIONS = {
     DEFAULT_NETWORK: "ed25f3a31f01632728cabb09d1542f84ab7b0056",
     SENTENCE_NETWORK: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
-_BATCH, _TEXT_BATCH, _FIRST_TOKENS = 16, 64, 256
+_IMAGE_BATCH, _TEXT_BATCH = 16, 64
+_FIRST_TOKENS = 256
 _ROUNDING = 2e-3
 _LAST_LATIN = "\u024f"
 
@@ -45,15 +47,17 @@ def network_name(features: str, default: str = DEFAULT_NETWORK) -> str:
 
 def fetch_network(name: str) -> None:
     """Put a network in the hub's cache, from which it then loads without a connection."""
-    hub, wanted = import_module("huggingface_hub"), ["*.json", "vocab.txt", "model.safetensors"]
+    hub = import_module("huggingface_hub")
+    wanted = ["*.json", "vocab.txt", "model.safetensors"]
     hub.snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=wanted)
 
 
 class _Pretrained:
-    """Only safetensors weights are read, and no code that comes with them is run."""
+    """A loaded network. Only safetensors weights are read, and no code of the network's is run."""
 
     def __init__(self, name: str, kind: str, preparer: str) -> None:
-        self._name, self._torch = name, require("torch", "A pretrained network")
+        self._name = name
+        self._torch = require("torch", "A pretrained network")
         library = require("transformers", "A pretrained network")
         library.logging.set_verbosity_error()
         library.logging.disable_progress_bar()
@@ -73,28 +77,32 @@ class _Pretrained:
         # Weights that a checkpoint lacks are drawn at random. A pooler can be done without.
         untrained = [key for key in loaded["missing_keys"] if not key.endswith("mask_token")]
         self._has_pooler = not untrained
-        if others := [key for key in untrained if "pooler" not in key]:
-            raise ValueError(f"{name} lacks {len(others)} of its weights, such as {min(others)}.")
+        needed = [key for key in untrained if "pooler" not in key]
+        if needed:
+            raise ValueError(f"{name} lacks {len(needed)} of its weights, such as {min(needed)}.")
         self._model = model.float().eval()
 
     def _response(self) -> Array:
         raise NotImplementedError
 
     def signature(self, stored: Sequence[float] | None = None) -> list[float]:
-        """Its response to a fixed input, which must be the `stored` one of a model."""
+        """The network's response to a fixed input. Refuses one unlike a model's `stored` one."""
         try:
             first, second = self._response()[:16], self._response()[:16]
         except (AttributeError, RuntimeError, TypeError) as error:
             raise ValueError(f"{self._name} cannot describe this kind of input: {error}") from None
         if not np.allclose(first, second, atol=_ROUNDING):
-            raise ValueError(f"{self._name} gives other features each time, so cannot be used.")
+            raise ValueError(
+                f"{self._name} gives different features each time for the same input, so it "
+                "cannot be used."
+            )
         if stored and (len(stored) != len(first) or not np.allclose(first, stored, atol=_ROUNDING)):
             raise ValueError(f"{self._name} is not the network that the model was fitted with.")
         return first.tolist()
 
 
 class Network(_Pretrained):
-    """For images."""
+    """Describes images."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name, "image", "AutoImageProcessor")
@@ -105,7 +113,8 @@ class Network(_Pretrained):
     def _summary(self, output: Any) -> Any:
         # An ImageNet ViT has no trained pooler: its first token is its summary.
         trusted = self._has_pooler and self._model.config.model_type != "vit"
-        if trusted and (pooled := output.get("pooler_output")) is not None:
+        pooled = output.get("pooler_output")
+        if trusted and pooled is not None:
             return pooled.flatten(1)
         states = output.last_hidden_state
         return states.mean(dim=(2, 3)) if states.ndim == 4 else states[:, 0]  # a grid, or tokens
@@ -113,7 +122,7 @@ class Network(_Pretrained):
     def describe(self, images: Iterable[Image.Image]) -> Iterator[Array]:
         """Each image's pooled output, at unit length, so that distances are those of angles."""
         prepared = (self._prepare(image, return_tensors="pt")["pixel_values"] for image in images)
-        while batch := list(islice(prepared, _BATCH)):
+        while batch := list(islice(prepared, _IMAGE_BATCH)):
             with self._torch.inference_mode(), unrounded_torch():
                 rows = self._summary(self._model(pixel_values=self._torch.cat(batch)))
             yield from self._torch.nn.functional.normalize(rows).numpy()
@@ -124,20 +133,21 @@ class Network(_Pretrained):
 
 
 class SentenceNetwork(_Pretrained):
-    """Without `whole`, it takes the mean of the first 256 tokens, as some stored models do."""
+    """Describes texts. Without `whole`, it averages the first 256 tokens, as old models did."""
 
     def __init__(self, name: str, whole: bool = True) -> None:
         super().__init__(name, "sentence", "AutoTokenizer")
         pooling = self._settings("1_Pooling/config.json") if whole else {}
-        self._pooling = (
-            f"{pooling.get('pooling_mode')} {[k for k in pooling if pooling[k] is True]}"
-        )
+        # The file either names its mode, or has a switch for each mode.
+        switched_on = [name for name, value in pooling.items() if value is True]
+        self._pooling = f"{pooling.get('pooling_mode')} {switched_on}"
         limits = (
             self._settings("sentence_bert_config.json").get("max_seq_length"),
             self._prepare.model_max_length,
             getattr(self._model.config, "max_position_embeddings", None),
         )
-        self._whole, self._length = whole, min(filter(None, limits)) if whole else _FIRST_TOKENS
+        self._whole = whole
+        self._length = min(filter(None, limits)) if whole else _FIRST_TOKENS
 
     def _settings(self, file: str) -> dict[str, Any]:
         """One of the files that Sentence Transformers keeps beside a network, if it is there."""
@@ -149,7 +159,8 @@ class SentenceNetwork(_Pretrained):
         return json.loads(Path(path).read_text("utf-8")) if path else {}
 
     def _pooled(self, tokens: Any) -> Any:
-        states, mask = self._model(**tokens).last_hidden_state, tokens["attention_mask"]
+        states = self._model(**tokens).last_hidden_state
+        mask = tokens["attention_mask"]
         if "cls" in self._pooling:
             return states[:, 0]
         if "lasttoken" in self._pooling:
@@ -167,8 +178,9 @@ class SentenceNetwork(_Pretrained):
         owners = np.asarray(tokens.pop("overflow_to_sample_mapping", range(len(texts))))
         parts = []
         for part in chunks(len(owners), _TEXT_BATCH):
-            own = {name: cells[part] for name, cells in tokens.items()}
-            parts.append((self._pooled(own) * own["attention_mask"].sum(1, keepdim=True)).numpy())
+            batch = {name: cells[part] for name, cells in tokens.items()}
+            lengths = batch["attention_mask"].sum(1, keepdim=True)
+            parts.append((self._pooled(batch) * lengths).numpy())
         return np.add.reduceat(np.concatenate(parts), np.unique(owners, return_index=True)[1])
 
     def describe(self, texts: Sequence[str], progress: str | None = None) -> Array:
@@ -183,13 +195,14 @@ class SentenceNetwork(_Pretrained):
                 f"{SENTENCE_NETWORK} knows only English, and this text is in another script. "
                 "Leave out --features, or name a network that knows the language."
             )
-        order, parts = np.argsort(list(map(len, texts))), []  # like lengths need little padding
+        order = np.argsort(list(map(len, texts)))  # Texts of like length need little padding.
+        parts = []
         with (
             progress_bar(len(texts), progress) as bar,
             self._torch.inference_mode(),
             unrounded_torch(),
         ):
-            for batch in np.array_split(order, -(-len(order) // _TEXT_BATCH)):
+            for batch in np.array_split(order, ceil(len(order) / _TEXT_BATCH)):
                 parts.append(normalize(self._windows([texts[i] for i in batch])))
                 bar.update(len(batch))
         values = np.concatenate(parts)[np.argsort(order)]

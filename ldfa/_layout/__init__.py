@@ -1,1 +1,1 @@
-"""The last stage: coordinates from that matrix, and a place for new rows."""
+"""The last stage: coordinates from the alignment or the attraction, and a place for new rows."""

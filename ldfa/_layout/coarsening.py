@@ -14,14 +14,19 @@ GROUP = 8  # Up to so many samples become one.
 
 @kernel
 def _gather(starts: Array, others: Array, weights: Array, groups: Array) -> int:
-    """Each free sample takes its strongest free neighbours. One with too few joins another."""
+    """Fill in `groups`, and return their number.
+
+    Each free sample takes its strongest free neighbours. One with too few joins another group.
+    """
     count = 0
     for i in range(len(groups)):
         if groups[i] >= 0:
             continue
-        free, strongest = 0, starts[i]
+        free = 0
+        strongest = starts[i]
         for entry in range(starts[i], starts[i + 1]):
-            free += groups[others[entry]] < 0
+            if groups[others[entry]] < 0:
+                free += 1
             if weights[entry] > weights[strongest]:
                 strongest = entry
         if starts[i + 1] - starts[i] > 0 and free < GROUP // 2 and groups[others[strongest]] >= 0:
@@ -70,17 +75,17 @@ def _coarsened(graph: sparse.csr_array) -> Level:
 
 
 def coarser_levels(graph: sparse.csr_array) -> list[Level]:
-    """Each made from the one before, until one is small or no longer shrinks."""
-    if (
-        graph.shape[0] <= COARSEST
-        or (level := _coarsened(graph)).graph.shape[0] > graph.shape[0] / 2
-    ):
+    """Ever coarser levels, until one is small or no longer shrinks by half."""
+    if graph.shape[0] <= COARSEST:
+        return []
+    level = _coarsened(graph)
+    if level.graph.shape[0] > graph.shape[0] / 2:
         return []
     return [level, *coarser_levels(level.graph)]
 
 
 def with_small_groups_tied(graph: sparse.csr_array, sizes: Array) -> sparse.csr_array:
-    """Links as if no group held fewer samples than the mean.
+    """Strengthen the links, as if no group held fewer samples than the mean.
 
     A group of a few samples has few links, and would otherwise pass for one beyond a gap.
     """

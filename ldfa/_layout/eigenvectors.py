@@ -67,7 +67,9 @@ def _factorises_cheaply(matrix: sparse.csr_array) -> bool:
 
 
 def _lanczos(matrix: sparse.csr_array, count: int, null: Array, invert: bool) -> Array:
-    size, bound = len(null), abs(matrix).sum(axis=1).max()
+    """The lowest eigenvectors but `null`, as the largest of the inverse or the flipped matrix."""
+    size = len(null)
+    bound = abs(matrix).sum(axis=1).max()  # No eigenvalue is larger.
     if invert:
         # The shift keeps the factorisation regular, as the matrix itself is singular.
         shifted = (matrix + 1e-12 * bound * sparse.eye_array(size)).tocsc()
@@ -89,7 +91,7 @@ def _lanczos(matrix: sparse.csr_array, count: int, null: Array, invert: bool) ->
 # NumPy and SciPy each bring a pool of threads, and taking turns makes them four times slower.
 @library_threads(1)
 def lowest_eigenvectors(matrix: sparse.csr_array, count: int, null: Array) -> Array:
-    """(rows, count), orthonormal and orthogonal to `null`, lowest eigenvalue first.
+    """The `count` lowest eigenvectors that are orthogonal to `null`, as orthonormal columns.
 
     A thin manifold has eigenvalues too close to zero for plain Lanczos, but sparse factors.
     Images give nearly dense factors, but well-spaced eigenvalues. So the matrix chooses.
@@ -97,7 +99,8 @@ def lowest_eigenvectors(matrix: sparse.csr_array, count: int, null: Array) -> Ar
     null = null / linalg.norm(null)
     if len(null) <= max(DENSE_LIMIT, 5 * count):
         return fix_signs(_lowest_dense(matrix.toarray(), count, null))
-    for invert in [True] if _factorises_cheaply(matrix) else [False, True]:
+    attempts = [True] if _factorises_cheaply(matrix) else [False, True]
+    for invert in attempts:
         try:
             return fix_signs(_lanczos(matrix, count, null, invert))
         except sparse_linalg.ArpackNoConvergence:

@@ -22,7 +22,7 @@ LEAST_SPREAD = 0.01
 
 @inner_kernel
 def _squared(value: float) -> float:
-    """The square, rounded. Whether Numba's `** 2` is depends on which kernel it compiled first."""
+    """The square, always rounded. How Numba's `** 2` rounds depends on what it compiled first."""
     return value * value
 
 
@@ -36,10 +36,11 @@ def attract(
     pulls: Array,
     stiffness: Array,
 ) -> None:
-    """For the rows from `first` on: the sum of w q (y_j - y_i), and of w q."""
+    """For the rows from `first` on, write the sums of w q (y_j - y_i) and of w q."""
     one = np.float32(1)
     for row in range(len(pulls)):
-        i, total = first + row, np.float32(0)
+        i = first + row
+        total = np.float32(0)
         entries = range(np.uint64(starts[i]), np.uint64(starts[i + 1]))
         if layout.shape[1] == 2:
             pull_x = pull_y = np.float32(0)
@@ -47,12 +48,14 @@ def attract(
                 j = np.uint64(others[entry])
                 dx, dy = layout[j, 0] - layout[i, 0], layout[j, 1] - layout[i, 1]
                 spring = weights[entry] / (one + dx * dx + dy * dy)
-                total, pull_x, pull_y = total + spring, pull_x + spring * dx, pull_y + spring * dy
+                total += spring
+                pull_x, pull_y = pull_x + spring * dx, pull_y + spring * dy
             pulls[row, 0], pulls[row, 1] = pull_x, pull_y
         else:
             pulls[row] = 0
             for entry in entries:
-                j, spread = np.uint64(others[entry]), one
+                j = np.uint64(others[entry])
+                spread = one
                 for axis in range(layout.shape[1]):
                     spread += _squared(layout[j, axis] - layout[i, axis])
                 spring = weights[entry] / spread
@@ -119,19 +122,21 @@ class Descent:
 
         `graph` is symmetric, in single precision, with rows of mean sum one.
         """
-        n_points, layout = len(start), np.array(start, np.float32, order="C")
+        n_points = len(start)
+        layout = np.array(start, np.float32, order="C")
         velocity, pulls, pushes = np.zeros((3, *layout.shape), np.float32)
-        stiffness, edges = np.empty(n_points, np.float32), (graph.indptr, graph.indices, graph.data)
+        stiffness = np.empty(n_points, np.float32)
+        edges = graph.indptr, graph.indices, graph.data
         repeller = choose_repeller(layout, self.seed)
 
-        def pull(rows: slice) -> float:
+        def pull(rows: slice) -> None:
             attract(layout, *edges, rows.start, pulls[rows], stiffness[rows])
             if springs:
                 springs.pull(layout, rows, pulls)
-            return 0
 
         def pull_and_push(rows: slice) -> float:
-            return pull(rows) + repeller.push(rows, pushes)
+            pull(rows)
+            return repeller.push(rows, pushes)
 
         each = self.pool.map if self.pool and len(repeller.tasks) > 1 else map
         for step, strength in enumerate(exaggerations):
@@ -142,7 +147,7 @@ class Descent:
                 repeller.prepare(step, settling=rate < 0.7 and isinstance(springs, Anchors))
                 total = sum(each(pull_and_push, repeller.tasks))
             else:
-                sum(each(pull, repeller.tasks))
+                list(each(pull, repeller.tasks))
             balance = n_points / max(strength * total, n_points / repeller.strongest)
             _move(layout, velocity, pulls, pushes, stiffness, float(balance), float(rate))
             if step % 10 == 0:

@@ -23,8 +23,10 @@ def is_drawn_out(graph: sparse.csr_array) -> bool:
     order, parents = csgraph.breadth_first_order(links, 0)
     if len(order) < max(graph.shape[0], _LEAST_ROWS):
         return False
-    hops, sample = 0, order[-1]
-    while (sample := parents[sample]) >= 0:
+    hops = 0
+    sample = order[-1]  # It is the furthest from the first.
+    while parents[sample] >= 0:
+        sample = parents[sample]
         hops += 1
     return hops >= min(0.2 * np.sqrt(len(order)), _MOST_HOPS_NEEDED)
 
@@ -47,21 +49,24 @@ def _paths(found: Neighbours) -> sparse.csr_array:
 
 def unrolled(found: Neighbours, n_components: int) -> Array | None:
     """Landmark Isomap (de Silva and Tenenbaum 2002), if it keeps the distances. If not, None."""
-    paths, landmarks = _paths(found), [0]
-    paths, distances = paths.maximum(paths.T), np.empty((_LANDMARKS, len(found.indices)))
-    for place in range(_LANDMARKS):  # each is as far as can be from those before
-        distances[place] = csgraph.dijkstra(paths, indices=landmarks[-1])
-        landmarks.append(int(distances[: place + 1].min(axis=0).argmax()))
+    paths = _paths(found)
+    paths = paths.maximum(paths.T)
+    landmarks = np.zeros(_LANDMARKS, int)
+    distances = np.empty((_LANDMARKS, len(found.indices)))
+    for place in range(_LANDMARKS):
+        if place > 0:  # Each is as far as can be from those before.
+            landmarks[place] = distances[:place].min(axis=0).argmax()
+        distances[place] = csgraph.dijkstra(paths, indices=landmarks[place])
     if not np.isfinite(distances).all():
         return None
     squares = np.square(distances / distances.max())
-    squares -= squares[:, landmarks[:-1]].mean(axis=1, keepdims=True)
+    squares -= squares[:, landmarks].mean(axis=1, keepdims=True)
     squares -= squares.mean(axis=0)
-    values, vectors = np.linalg.eigh(-squares[:, landmarks[:-1]] / 2)
+    values, vectors = np.linalg.eigh(-squares[:, landmarks] / 2)
     values, vectors = values[::-1][:n_components], fix_signs(vectors[:, ::-1][:, :n_components])
     # Across a thin curve there is only rounding, which must not be magnified.
     points = -squares.T @ vectors / (2 * np.sqrt(values.clip(1e-2 * values[0])))
     some = slice(None, None, len(points) // 2000 + 1)
-    drawn = np.linalg.norm(points[landmarks[:-1], None] - points[some], axis=2)
+    drawn = np.linalg.norm(points[landmarks, None] - points[some], axis=2)
     strain = 1 - np.corrcoef(drawn.ravel(), distances[:, some].ravel())[0, 1] ** 2
     return points - points.mean(axis=0) if strain < _MOST_STRAIN else None

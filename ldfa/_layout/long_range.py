@@ -40,7 +40,8 @@ class LongSprings:
         self._rng = np.random.default_rng(seed)
         first = self._rng.integers(len(guide), size=_SAMPLED_PAIRS)
         self._pairs = first, (first + self._rng.integers(1, len(guide), len(first))) % len(guide)
-        self._apart, self._steps = self._lengths(self._guide), 0
+        self._apart = self._lengths(self._guide)
+        self._steps = 0
 
     def _lengths(self, points: Array) -> Array:
         return np.linalg.norm(points[self._pairs[0]] - points[self._pairs[1]], axis=1)
@@ -52,7 +53,8 @@ class LongSprings:
             slope = lengths.std() / (apart.std() + 1e-3 * apart.mean() + 1e-30)
             stiffness = 2 * self._strength / (1 + np.square(lengths).mean())
             self._line = np.array([slope, lengths.mean() - slope * apart.mean(), stiffness], "f4")
-        self._shift, self._steps = int(self._rng.integers(1, len(layout))), self._steps + 1
+        self._shift = int(self._rng.integers(1, len(layout)))
+        self._steps += 1
 
     def pull(self, layout: Array, rows: slice, pulls: Array) -> None:
         span = np.array([rows.start, rows.stop])

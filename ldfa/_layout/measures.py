@@ -8,15 +8,15 @@ from scipy.spatial import KDTree
 from ldfa._types import Array
 
 _NEIGHBOURS = 10
-_OWN_WEIGHT = np.float32(0.2)
+_SELF_WEIGHT = np.float32(0.2)
 _CLOUD_AXES, _CLOUD_ROUNDS, _CLOUD_RATIO = 5, 40, 0.58
 
 
 def smoothed(graph: sparse.csr_array, layout: Array, rounds: int) -> Array:
-    """After each point has moved to the mean of its neighbours so many times."""
-    degrees = graph.sum(axis=1)[:, None] + _OWN_WEIGHT
+    """Move each point to the mean of its neighbours, `rounds` times."""
+    degrees = graph.sum(axis=1)[:, None] + _SELF_WEIGHT
     for _ in range(rounds):
-        layout = (graph @ layout + _OWN_WEIGHT * layout) / degrees
+        layout = (graph @ layout + _SELF_WEIGHT * layout) / degrees
     return layout
 
 
@@ -36,9 +36,8 @@ def is_a_cloud(graph: sparse.csr_array, scores: Array) -> bool:
         after = before = scores[:, [axis]] / spreads[axis]
         for _ in range(_CLOUD_ROUNDS // 10):  # centred again, before rounding takes over
             after = smoothed(graph, (after - after.mean()) / (after.std() or 1), 10)
-        if not roughness(graph, after / (after.std() or 1)) > _CLOUD_RATIO * roughness(
-            graph, before
-        ):
+        after = after / (after.std() or 1)
+        if not roughness(graph, after) > _CLOUD_RATIO * roughness(graph, before):
             return False
     return True
 
@@ -54,8 +53,8 @@ def link_length(graph: sparse.csr_array, layout: Array) -> float:
     """The median length of the stronger links."""
     entries = np.arange(0, graph.nnz, graph.nnz // 20_000 + 1)
     entries = entries[graph.data[entries] >= np.mean(graph.data[entries]) * 0.999]
-    ends = np.searchsorted(graph.indptr, entries, "right") - 1, graph.indices[entries]
-    return float(np.median(np.linalg.norm(layout[ends[0]] - layout[ends[1]], axis=1)))
+    rows, columns = np.searchsorted(graph.indptr, entries, "right") - 1, graph.indices[entries]
+    return float(np.median(np.linalg.norm(layout[rows] - layout[columns], axis=1)))
 
 
 def is_a_map(graph: sparse.csr_array, layout: Array) -> bool:

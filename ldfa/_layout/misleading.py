@@ -22,26 +22,26 @@ def largest_shares(coordinates: Array) -> tuple[Array, Array]:
 
 def warn_of_taken_axes(coordinates: Array, remedy: str = "") -> None:
     """Warn if one row holds much of an axis. Copies of a row count once."""
-    distinct = coordinates[rows := distinct_rows(coordinates)[0]]
-    shares, holders = largest_shares(distinct)
+    rows = distinct_rows(coordinates)[0]
+    shares, holders = largest_shares(coordinates[rows])
     # Among a few dozen rows, one holds a quarter by chance.
-    taken = shares > np.clip(16 / len(distinct), TAKEN_SHARE, 0.9)
-    if taken.any():
+    n_taken = np.sum(shares > np.clip(16 / len(rows), TAKEN_SHARE, 0.9))
+    if n_taken:
         axis = shares.argmax()
-        others = (
-            f" One row takes {taken.sum()} of the {len(taken)} axes." if taken.sum() > 1 else ""
-        )
+        others = ""
+        if n_taken > 1:
+            others = f" Single rows dominate {n_taken} of the {len(shares)} axes in this way."
         remedy = remedy or _USUAL_REMEDY
         warnings.warn(
             f"Row {rows[holders[axis]]} (counting from 0) holds {shares[axis]:.0%} of the variance "
-            f"along axis {axis}, which says little about the other rows.{others} {remedy}",
+            f"along axis {axis}, so that axis says little about the other rows.{others} {remedy}",
             MapWarning,
             stacklevel=2,
         )
 
 
 def why_rows_do_not_belong(space: Space, indices: Array, squared_distances: Array) -> str:
-    """A sentence on new rows with these nearest samples, or none if they are ordinary."""
+    """Say why the new rows with these nearest samples are strange, or "" if they are ordinary."""
     new = np.flatnonzero(squared_distances[:, 0] > 0)
     if not len(new):
         return ""
@@ -50,7 +50,8 @@ def why_rows_do_not_belong(space: Space, indices: Array, squared_distances: Arra
     some = np.sort(new[random_ranks(len(new))[:SAMPLED_ROWS]])
     batch = space.belonging(indices[some], squared_distances[some])
     lone = furthest[space.belonging(indices[furthest], squared_distances[furthest]).very_far]
-    of_all, causes = f"of {len(indices):,} rows are far from every training row", []
+    of_all = f"of {len(indices):,} rows are far from every training row"
+    causes = []
     if len(lone):
         causes.append(f"{len(lone):,} {of_all}; the first is row {lone.min()} (counting from 0).")
     if batch.has_shifted:
@@ -60,17 +61,19 @@ def why_rows_do_not_belong(space: Space, indices: Array, squared_distances: Arra
             "those are from one another. They have shifted, or are of a kind not seen before."
         )
     elif batch.has_many_rare and not len(lone):
-        count, first = round(batch.rare.mean() * len(new)), some[batch.rare.argmax()]
+        count = round(batch.rare.mean() * len(new))
+        first = some[batch.rare.argmax()]
         causes.append(f"About {count:,} {of_all}, such as row {first} (counting from 0).")
     return " ".join(causes)
 
 
 def warn_of_far_rows(space: Space, matches: Matches) -> bool:
-    """Returns whether there was cause to."""
-    if cause := why_rows_do_not_belong(space, matches.found.indices, matches.distances):
+    """Warn if new rows lie far from the training rows, and return whether they do."""
+    cause = why_rows_do_not_belong(space, matches.found.indices, matches.distances)
+    if cause:
         warnings.warn(
             f"{cause} Their coordinates mean little. Check their units, or fit on data that "
-            "includes their kind. score_samples, or --scores, rates each row.",
+            "includes their kind. To rate each row, call score_samples or pass --scores.",
             NoveltyWarning,
             stacklevel=2,
         )

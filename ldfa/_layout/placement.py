@@ -21,7 +21,9 @@ def settle(coordinates: Array, indices: Array, weights: Array) -> Array:
     """
     placed = np.empty((len(indices), coordinates.shape[1]))
     for row in range(len(indices)):
-        anchors, point, best = coordinates[indices[row]], placed[row], -1.0
+        anchors = coordinates[indices[row]]
+        point = placed[row]
+        best = -1.0
         for candidate in anchors:
             cost = 0.0
             for n in range(len(anchors)):

@@ -1,5 +1,7 @@
 """Three ways to find the repulsion at each step of a layout, by its size and dimensions."""
 
+from math import ceil
+
 import numpy as np
 
 from ldfa._compute.threads import chunks
@@ -17,11 +19,14 @@ _SPARE_WIDE_LEAVES = 512  # So many wide leaves cost less than a new tree.
 
 
 class AllPairs:
+    """Every point repels every other, in a single task."""
+
     strongest = 1e3  # The pushes may be scaled by at most this.
     steps_a_push = 1
 
     def __init__(self, layout: Array) -> None:
-        self.layout, self.tasks = layout, [slice(0, len(layout))]
+        self.layout = layout
+        self.tasks = [slice(0, len(layout))]
 
     def prepare(self, step: int, settling: bool) -> None:
         """Do what all the tasks of a step share."""
@@ -42,8 +47,11 @@ class RandomGroups(AllPairs):
 
     def __init__(self, layout: Array, seed: int) -> None:
         size = len(layout)
-        self.layout, self.tasks = layout, chunks(size, -(-size // -(-size // _ROWS_A_TASK)))
-        self._order, self._rng = np.arange(size), np.random.default_rng(seed)
+        n_tasks = ceil(size / _ROWS_A_TASK)
+        self.layout = layout
+        self.tasks = chunks(size, ceil(size / n_tasks))
+        self._order = np.arange(size)
+        self._rng = np.random.default_rng(seed)
 
     def prepare(self, step: int, settling: bool) -> None:
         self._rng.shuffle(self._order)
@@ -61,10 +69,13 @@ class NearAndFar(AllPairs):
 
     def __init__(self, layout: Array) -> None:
         size = len(layout)
-        share = -(-size // (2 * -(-size // (2 * _ROWS_A_TASK))))  # an even number of tasks
-        self.layout, self.tasks = layout, chunks(size, share + -share % tree.BUNCH)
-        self._tree, self._sorted = tree.empty_tree(size), np.empty_like(layout)
-        self._order, self._most_wide = np.arange(size, dtype=np.int32), 0
+        n_tasks = 2 * ceil(size / (2 * _ROWS_A_TASK))  # An even number keeps two cores busy.
+        self.layout = layout
+        self.tasks = chunks(size, tree.BUNCH * ceil(size / (n_tasks * tree.BUNCH)))
+        self._tree = tree.empty_tree(size)
+        self._order = np.arange(size, dtype=np.int32)
+        self._sorted = np.empty_like(layout)
+        self._most_wide = 0
         # The pushes change slowly, so a large layout saves a third of its time by using them twice.
         self.steps_a_push = 2 if size > ALL_PAIRS_LIMIT else 1
 

@@ -12,7 +12,8 @@ _BLOCK = 256  # A block of pairs this wide stays in cache.
 @reordering_kernel
 def _in_the_plane(points: Array) -> tuple[Array, float]:
     xs, ys = points[:, 0].copy(), points[:, 1].copy()
-    pushes, total = np.empty_like(points), -float(len(points))
+    pushes = np.empty_like(points)
+    total = -float(len(points))  # This cancels each point's q of 1 with itself.
     for i in range(len(xs)):
         push_x = push_y = kernels = np.float32(0)
         for j in range(len(xs)):
@@ -29,7 +30,8 @@ def _in_the_plane(points: Array) -> tuple[Array, float]:
 @reordering_kernel
 def _square_kernels(block: Array) -> float:
     """Turn 1 + squared distance into q squared, and sum q."""
-    values, total = block.ravel(), np.float32(0)
+    values = block.ravel()
+    total = np.float32(0)
     for entry in range(len(values)):
         q = np.float32(1) / values[entry]
         total += q
@@ -38,9 +40,12 @@ def _square_kernels(block: Array) -> float:
 
 
 def _by_matrix_products(points: Array) -> tuple[Array, float]:
-    norms, ones = (points**2).sum(axis=1, keepdims=True), np.ones((len(points), 1), np.float32)
+    norms = (points**2).sum(axis=1, keepdims=True)
+    ones = np.ones((len(points), 1), np.float32)
+    # Their product is 1 + squared distance.
     left, right = np.hstack([-2 * points, norms + 1, ones]), np.hstack([points, ones, norms])
-    sums, total = np.zeros_like(right), -float(len(points))
+    sums = np.zeros_like(right)
+    total = -float(len(points))
     parts = chunks(len(points), _BLOCK)
     for first, rows in enumerate(parts):
         for columns in parts[first:]:  # a block serves both of its sides

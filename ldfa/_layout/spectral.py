@@ -45,7 +45,7 @@ def _part_centres(points: Array, parts: list[Array], n_components: int) -> Array
 
 
 def join_parts(layouts: list[Array], parts: list[Array], points: Array) -> Array:
-    """One map from those of the connected parts, each of about unit norm, with a warning."""
+    """Join the connected parts' layouts, each of about unit norm, into one map. Warns of it."""
     warnings.warn(
         f"The neighbourhoods form {len(parts)} connected components. Each is laid out on its own, "
         "so distances between them mean little. Raise n_neighbors to join them.",
@@ -72,7 +72,8 @@ def spectral_layout(
     constraint: str,
 ) -> Array:
     """The coordinates that cost least under Phi, subject to one of `CONSTRAINTS`."""
-    parts, masses = connected_parts(neighbourhoods), _masses(phi, neighbourhoods, constraint)
+    parts = connected_parts(neighbourhoods)
+    masses = _masses(phi, neighbourhoods, constraint)
     if len(parts) == 1:
         return _solve(phi, masses, n_components)
     # Solved together, the lowest eigenvectors would only tell the parts apart.
@@ -83,5 +84,5 @@ def spectral_layout(
 def remedy_for_a_taken_axis(rule: str, constraint: str) -> str:
     """What to try if one sample takes an axis, under these neighbourhoods and this constraint."""
     if constraint != "degree" or rule == "nearest":
-        return "Use constraint='degree' with neighborhoods='mutual', which tie every row down."
+        return "Use constraint='degree' with neighborhoods='mutual', which keep each row in place."
     return "Try fewer n_components, a lower local_rank, or more n_neighbors."

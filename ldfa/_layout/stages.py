@@ -50,24 +50,23 @@ class Stages:
     is_supervised: bool = False  # Then a sheet's own shape would hold its classes together.
 
     def lay_out(self) -> Array:
+        """Lay the samples out afresh: as a sheet, as one cloud, or as clusters."""
         if self._sheet is not None:
             return self._add_detail(self._sheet, FIRM)
         start = self._guide[:, : self.n_components]
         if self._is_a_cloud:
-            return self._add_detail(
-                _small_start(start, self.n_components, self.descent.seed), SLACK
-            )
+            start = _small_start(start, self.n_components, self.descent.seed)
+            return self._add_detail(start, SLACK)
         return self._add_detail(self._broad(start, self._guide), LOOSE)
 
     def lay_out_from(self, start: Array) -> Array:
-        """If `start` is a map already, the new one keeps its shape, place and size."""
-        centred = (start - start.mean(axis=0)) / (size := np.ptp(start) or 1)
+        """Lay out from `start`. If that is a map, the new one keeps its shape, place and size."""
+        centre, size = start.mean(axis=0), np.ptp(start) or 1
+        centred = (start - centre) / size
         if not measures.is_a_map(self.graph, centred):
             return self._add_detail(self._broad(centred, None), LOOSE)
         layout = self._add_detail(centred, LOOSE if self._sheet is None else FIRM)
-        return layout * (size * np.vdot(layout, centred) / np.vdot(layout, layout)) + start.mean(
-            axis=0
-        )
+        return layout * (size * np.vdot(layout, centred) / np.vdot(layout, layout)) + centre
 
     @cached_property
     def _guide(self) -> Array:
@@ -113,7 +112,7 @@ class Stages:
         self, graph: sparse.csr_array, coarser: list[Level], start: Array, guide: Array | None
     ) -> Array:
         """The broad arrangement, from `start`. Its long distances follow those in `guide`."""
-        strength, steps = BROAD_FACTOR * self._strength, BROAD_STEPS
+        strength = BROAD_FACTOR * self._strength
         if coarser:
             level = coarser[0]
             means = level.means(start), None if guide is None else level.means(guide)
@@ -121,7 +120,7 @@ class Stages:
             layout = measures.smoothed(graph, coarse[level.groups], 3)
             # More points need more room.
             layout *= (len(layout) / len(coarse)) ** (0.5 / self.n_components)
-            strength, steps = strength * max(1, len(layout) / 4000) ** _GROWTH, REFINING_STEPS
+            strength *= max(1, len(layout) / 4000) ** _GROWTH
         else:
             layout = _small_start(start, self.n_components, self.descent.seed)
             layout = self.descent.run(graph, layout, np.full(EARLY_STEPS, EARLY_EXAGGERATION))
@@ -129,7 +128,8 @@ class Stages:
             layout = self.descent.run(graph, layout, easing)
         # Any earlier, the springs would hold apart the pieces of a cluster.
         springs = None if guide is None else LongSprings(guide, SPRINGS, self.descent.seed)
-        return self.descent.run(graph, layout, np.full(steps, strength), springs, settle=True)
+        strengths = np.full(REFINING_STEPS if coarser else BROAD_STEPS, strength)
+        return self.descent.run(graph, layout, strengths, springs, settle=True)
 
     def _add_detail(self, broad: Array, stiffness: float) -> Array:
         """Magnify a layout, and sort its samples while anchors of this `stiffness` hold them."""
@@ -137,6 +137,5 @@ class Stages:
         layout = broad - broad.mean(axis=0) + noise  # points that coincide would never part
         layout *= (CLOUD_SPACING if self._is_a_cloud else SPACING) / measures.spacing(layout)
         strengths = np.full(DETAIL_STEPS, self._strength)
-        return self.descent.run(
-            self.graph, layout, strengths, Anchors(layout, stiffness), settle=True
-        )
+        anchors = Anchors(layout, stiffness)
+        return self.descent.run(self.graph, layout, strengths, anchors, settle=True)

@@ -25,7 +25,8 @@ def _split(keys: Array, order: Array, spare: Array, low: int, high: int, cut: in
     """Put the `cut - low` lowest keys first. It selects without branching on the keys."""
     while high - low > 1:
         a, b, c = keys[order[low]], keys[order[(low + high) // 2]], keys[order[high - 1]]
-        pivot, below, above = max(min(a, b), min(max(a, b), c)), low, 0
+        pivot = max(min(a, b), min(max(a, b), c))  # the median of the three
+        below, above = low, 0
         for place in range(low, high):
             point = order[place]
             order[below] = spare[above] = point
@@ -87,11 +88,8 @@ def summarise(layout: Array, tree: Array) -> None:
             for child in (2 * node, 2 * node + 1):
                 count = tree[child, _MASS]
                 if count:
-                    x, y, mass = (
-                        x + count * tree[child, _X],
-                        y + count * tree[child, _Y],
-                        mass + count,
-                    )
+                    x, y = x + count * tree[child, _X], y + count * tree[child, _Y]
+                    mass += count
                     left, right = min(left, tree[child, _LEFT]), max(right, tree[child, _RIGHT])
                     bottom, top = min(bottom, tree[child, _BOTTOM]), max(top, tree[child, _TOP])
         if mass:
@@ -111,13 +109,16 @@ def count_wide_leaves(tree: Array, opening: float) -> int:
 
 @inner_kernel
 def _gather(
-    layout: Array, tree: Array, bunch: int, squared: float, queue: Array, sources: Array
+    layout: Array, tree: Array, bunch: int, squared_opening: float, queue: Array, sources: Array
 ) -> int:
     """List the centroids and points that push the node `bunch`. Returns how many there are."""
-    n_leaves, zero, opening = len(tree) // 2, np.float32(0), np.float32(squared)
+    n_leaves = len(tree) // 2
+    zero, opening = np.float32(0), np.float32(squared_opening)
     left, right = tree[bunch, _LEFT], tree[bunch, _RIGHT]
     bottom, top = tree[bunch, _BOTTOM], tree[bunch, _TOP]
-    queue[0], head, tail, count = 1, 0, 1, 0
+    queue[0] = 1  # the root
+    head, tail = 0, 1
+    count = 0
     while head < tail:
         node = np.uint64(queue[head])
         head += 1
@@ -127,11 +128,8 @@ def _gather(
         if node >= n_leaves and not far:
             first = (int(node) - n_leaves) * LEAF
             for i in range(first, first + int(mass)):
-                sources[0, count], sources[1, count], sources[2, count] = (
-                    layout[i, 0],
-                    layout[i, 1],
-                    1,
-                )
+                sources[0, count], sources[1, count] = layout[i, 0], layout[i, 1]
+                sources[2, count] = 1
                 count += 1
         else:  # both outcomes are written, so that neither is a branch
             sources[0, count], sources[1, count], sources[2, count] = x, y, mass
@@ -148,8 +146,10 @@ def repel(
 
     A node's centroid stands for it if its radius is under `opening` times its distance.
     """
-    queue, sources = np.empty(len(tree) + 2, np.int32), np.empty((3, len(layout) + 64), np.float32)
-    xs, ys, masses, total = sources[0], sources[1], sources[2], -float(len(places))
+    queue = np.empty(len(tree) + 2, np.int32)
+    sources = np.empty((3, len(layout) + 64), np.float32)
+    xs, ys, masses = sources[0], sources[1], sources[2]
+    total = -float(len(places))  # This cancels each point's q of 1 with itself.
     for start in range(first, first + len(places), BUNCH):
         bunch = (len(tree) // 2 + start // LEAF) // (BUNCH // LEAF)
         count = _gather(layout, tree, bunch, opening * opening, queue, sources)

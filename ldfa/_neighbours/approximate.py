@@ -1,5 +1,6 @@
 """Approximate neighbours for large data: a query scans only its nearest k-means cells."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._types import Array
 
 PROBED_CELLS = 16
-_OWN_PROBED_CELLS = 12  # Fewer serve a fit, where a link needs only one end to find it.
+_PROBED_CELLS_IN_A_FIT = 12  # Fewer will do, because a link needs only one end to find it.
 _K_MEANS_ROUNDS = 5
 _QUERIES_A_TASK = 1024
 _STRIP = 2 * LANES  # So many points are measured at once. Cells are padded to whole strips.
@@ -36,8 +37,9 @@ def _enter(keys: Array, row: int, key: int) -> None:
     """Put a key into a sorted row. With no branch, the compiler can shift whole vectors."""
     before = 0
     for place in range(keys.shape[1]):
-        own = keys[row, place]
-        keys[row, place], before = min(own, max(before, key)), own
+        current = keys[row, place]
+        keys[row, place] = min(current, max(before, key))
+        before = current
 
 
 @inner_kernel
@@ -47,7 +49,7 @@ def _plus_square(sums: Any, gaps: Any) -> Any:
 
 @inner_kernel
 def _measure(queries: Array, rows: Array, strips: Array, strip: int, squared: Array) -> None:
-    """From three queries to the points of a strip, which is then read only once."""
+    """Write the squared distances from three queries to a strip, which is read only once."""
     a, b, c = np.uint64(rows[0]), np.uint64(rows[1]), np.uint64(rows[2])
     a1 = a2 = b1 = b2 = c1 = c2 = splat(0)
     for f in range(queries.shape[1]):
@@ -72,66 +74,73 @@ def _scan(
 
     A point's key is its distance's bits and then its rank, so that keys sort as neighbours do.
     """
-    (visitors, cells), (starts, ranks, strips) = visits, lists
-    squared, rows = np.empty((3, _STRIP), np.float32), np.zeros(3, np.int64)
-    bits, halves, visit = squared.view(np.int32), keys.view(np.float32), 0
+    visitors, cells = visits
+    starts, ranks, strips = lists
+    rows = np.zeros(3, np.int64)  # Up to three queries visit a cell together.
+    squared = np.empty((3, _STRIP), np.float32)
+    squared_bits, key_halves = squared.view(np.int32), keys.view(np.float32)
+    visit = 0
     while visit < len(cells):
-        cell, together = cells[visit], 0
-        while together < 3 and visit < len(cells) and cells[visit] == cell:
-            rows[together], together, visit = visitors[visit], together + 1, visit + 1
+        cell = cells[visit]
+        n_rows = 0
+        while n_rows < 3 and visit < len(cells) and cells[visit] == cell:
+            rows[n_rows] = visitors[visit]
+            n_rows += 1
+            visit += 1
         for strip in range(starts[cell], starts[cell + 1]):
             _measure(queries, rows, strips, strip, squared)
-            for own in range(together):
-                worst = halves[rows[own], 2 * count - 1]
-                near = lanes_within(load(squared, own, 0), worst)
-                near |= lanes_within(load(squared, own, LANES), worst) << LANES
+            for slot in range(n_rows):
+                worst = key_halves[rows[slot], 2 * count - 1]
+                near = lanes_within(load(squared, slot, 0), worst)
+                near |= lanes_within(load(squared, slot, LANES), worst) << LANES
                 while near:
-                    lane, near = lowest_bit(near), near & (near - 1)
-                    _enter(keys, rows[own], int(bits[own, lane]) << 32 | ranks[strip, lane])
+                    lane = lowest_bit(near)
+                    near &= near - 1  # This clears the lowest bit.
+                    key = int(squared_bits[slot, lane]) << 32 | ranks[strip, lane]
+                    _enter(keys, rows[slot], key)
 
 
 class _Cells:
     """Points filed by cell, a feature at a time, so that a scan fills the vector registers."""
 
     def __init__(self, points: Array, cells: Array, n_cells: int, tie_ranks: Array) -> None:
-        sizes, order = np.bincount(cells, minlength=n_cells), np.argsort(cells, kind="stable")
-        starts = np.r_[0, np.cumsum(-(-sizes // _STRIP))]
+        sizes = np.bincount(cells, minlength=n_cells)
+        order = np.argsort(cells, kind="stable")
+        starts = np.r_[0, np.cumsum((sizes + _STRIP - 1) // _STRIP)]  # each cell's first strip
         shifts = _STRIP * starts[:-1] - np.cumsum(sizes) + sizes
         members = np.full(_STRIP * starts[-1], -1)
         members[np.arange(len(order)) + np.repeat(shifts, sizes)] = order
         filed = points[members].astype(np.float32, copy=False)
-        filed[members < 0] = np.nan  # which is never among the nearest
+        filed[members < 0] = np.nan  # The padding is then never among the nearest.
         strips = filed.reshape(starts[-1], _STRIP, -1).transpose(0, 2, 1).reshape(starts[-1], -1)
         self._lists = starts, tie_ranks[members].reshape(-1, _STRIP), aligned(strips)
-        self._of_rank = np.r_[np.argsort(tie_ranks), -1]
+        self._point_of_rank = np.r_[np.argsort(tie_ranks), -1]
 
     def scan(self, queries: Array, probed: Array, count: int) -> Neighbours:
         """Each query's nearest in its `probed` cells. Where those hold too few, the index is -1."""
         cells = probed.ravel()
         # Its first cell gives a query a tight bound. Then a cell at a time stays in cache.
         later = np.arange(len(cells)) % probed.shape[1] > 0
-        keys = cells + later * len(self._lists[0])
+        keys = np.where(later, cells + len(self._lists[0]), cells)
         order = np.argsort(keys.astype(np.min_scalar_type(keys.max())), kind="stable")
         visits = order // probed.shape[1], cells[order]
-        best = np.full((len(queries), count if count == 1 else count + -count % 4), _NO_POINT)
+        width = 1 if count == 1 else 4 * ceil(count / 4)  # Keys shift four at a time.
+        best = np.full((len(queries), width), _NO_POINT)
         _scan(np.ascontiguousarray(queries, np.float32), visits, self._lists, count, best)
         ranks, distances = best.view(np.int32)[:, ::2], best.view(np.float32)[:, 1::2]
-        return Neighbours(self._of_rank[ranks], distances).first(count)
+        return Neighbours(self._point_of_rank[ranks], distances).first(count)
 
 
 def _nearest_centres(queries: Array, centres: Array, count: int, n_jobs: int | None) -> Array:
     numbers = np.arange(len(centres))
     # Dealt out in turn, each share of the centres covers the whole space.
-    shares = np.arange(-(-len(centres) // _CENTRES_A_CELL))
-    filed, found = (
-        _Cells(centres, numbers % len(shares), len(shares), numbers),
-        np.empty((len(queries), count), int),
-    )
+    n_shares = ceil(len(centres) / _CENTRES_A_CELL)
+    filed = _Cells(centres, numbers % n_shares, n_shares, numbers)
+    found = np.empty((len(queries), count), int)
 
     def search(part: slice) -> None:
-        found[part] = filed.scan(
-            queries[part], np.tile(shares, (len(found[part]), 1)), count
-        ).indices
+        every_share = np.tile(np.arange(n_shares), (len(found[part]), 1))
+        found[part] = filed.scan(queries[part], every_share, count).indices
 
     for_each_chunk(search, len(queries), _QUERIES_A_TASK, n_jobs)
     return found
@@ -157,41 +166,39 @@ def make_cells(points: Array, seed: int, n_jobs: int | None) -> tuple[Array, Arr
     n_cells = int(2 * np.sqrt(len(points)) * growth)
     n_trained = int(40 * n_cells / growth**1.5)
     trained = points[np.random.default_rng(seed).permutation(len(points))[:n_trained]]
-    centres, rows = trained[:n_cells].copy(), np.arange(len(trained) + 1)
+    centres = trained[:n_cells].copy()
+    rows = np.arange(len(trained) + 1)
     # scikit-learn's k-means varies with the number of threads.
     for _ in range(_K_MEANS_ROUNDS):
         cells = _probable_centres(trained, centres, 1, n_jobs)[:, 0]
         members = sparse.csr_array((np.ones(len(cells)), cells, rows), (len(cells), n_cells))
         sizes = np.bincount(cells, minlength=n_cells)[:, None]
-        centres = np.where(sizes > 0, members.T @ trained / sizes.clip(1), centres).astype(
-            points.dtype
-        )
+        means = members.T @ trained / sizes.clip(1)
+        centres = np.where(sizes > 0, means, centres).astype(points.dtype)
     centres = centres[leaves_list(ward(centres))]
-    return centres, _probable_centres(points, centres, min(_OWN_PROBED_CELLS, n_cells), n_jobs)
+    return centres, _probable_centres(points, centres, min(_PROBED_CELLS_IN_A_FIT, n_cells), n_jobs)
 
 
 class InvertedLists:
     """Searches the cells whose centres are nearest to a query."""
 
     def __init__(self, points: Array, centres: Array, cells: Array, tie_ranks: Array) -> None:
-        self._centres, self._cells = centres, _Cells(points, cells, len(centres), tie_ranks)
+        self._centres = centres
+        self._cells = _Cells(points, cells, len(centres), tie_ranks)
 
     def search(
         self, queries: Array, count: int, n_jobs: int | None, probed: Array | None = None
     ) -> Neighbours:
-        """`probed` are the queries' nearest cells. If those hold too few, the index is -1."""
+        """Search each query's `probed` or nearest cells. If they hold too few, the index is -1."""
         if probed is None:
-            probed = nearest(
-                queries, self._centres, min(PROBED_CELLS, len(self._centres)), n_jobs
-            ).indices
+            n_probed = min(PROBED_CELLS, len(self._centres))
+            probed = nearest(queries, self._centres, n_probed, n_jobs).indices
         by_cell = np.argsort(probed[:, 0])
-        found = Neighbours(np.empty((len(queries), count), int), np.empty((len(queries), count)))
+        found = Neighbours.empty(len(queries), count)
 
         def search_chunk(part: slice) -> None:
             rows = by_cell[part]
-            found.indices[rows], found.squared_distances[rows] = self._cells.scan(
-                queries[rows], probed[rows], count
-            )
+            found.put(rows, self._cells.scan(queries[rows], probed[rows], count))
 
         for_each_chunk(search_chunk, len(queries), _QUERIES_A_TASK, n_jobs)
         return found

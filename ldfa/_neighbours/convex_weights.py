@@ -19,11 +19,12 @@ def _fill_gram(rows: Array, gram: Array) -> None:
     for a in range(0, len(rows), 2):
         b = min(a + 1, len(rows) - 1)
         for c in range(0, a + 1, 2):
-            d, ac, ad, bc, bd = min(c + 1, len(rows) - 1), 0.0, 0.0, 0.0, 0.0
-            one, two, three, four = rows[a], rows[b], rows[c], rows[d]
+            d = min(c + 1, len(rows) - 1)
+            ac = ad = bc = bd = 0.0
+            row_a, row_b, row_c, row_d = rows[a], rows[b], rows[c], rows[d]
             for j in range(rows.shape[1]):
-                ac, ad = ac + one[j] * three[j], ad + one[j] * four[j]
-                bc, bd = bc + two[j] * three[j], bd + two[j] * four[j]
+                ac, ad = ac + row_a[j] * row_c[j], ad + row_a[j] * row_d[j]
+                bc, bd = bc + row_b[j] * row_c[j], bd + row_b[j] * row_d[j]
             gram[a, c], gram[a, d], gram[b, c], gram[b, d] = ac, ad, bc, bd
             gram[c, a], gram[d, a], gram[c, b], gram[d, b] = ac, ad, bc, bd
 
@@ -34,7 +35,7 @@ def _solve(
 ) -> None:
     """Coordinate descent on w'(G + rI)w / 2 - sum(w) for w >= 0, then scale w to sum to one."""
     k, n_features = indices.shape[1], points.shape[1]
-    offsets = np.zeros((k, n_features + -n_features % 8))  # Its rows are whole vectors.
+    offsets = np.zeros((k, (n_features + 7) // 8 * 8))  # Its rows are whole vectors.
     gram, slack = np.empty((k, k)), np.empty(k)
     for row in range(len(queries)):
         for a in range(k):
@@ -42,10 +43,12 @@ def _solve(
             for j in range(n_features):
                 offsets[a, j] = neighbour[j] - queries[row, j]
         _fill_gram(offsets, gram)
-        shift, w = ridge * np.trace(gram) / k + 1e-200, weights[row]
+        shift = ridge * np.trace(gram) / k + 1e-200
         for a in range(k):
             gram[a, a] += shift
-        w[:], slack[:] = 0, 1
+        w = weights[row]
+        w[:] = 0
+        slack[:] = 1
         for _ in range(sweeps):
             for a in range(k):
                 change = max(slack[a] / gram[a, a], -w[a])
@@ -63,7 +66,8 @@ def convex_weights(
 
     `ridge` is a share of the mean squared distance, and evens them out.
     """
-    weights, indices = np.empty(indices.shape), np.ascontiguousarray(indices, np.int64)
+    indices = np.ascontiguousarray(indices, np.int64)
+    weights = np.empty(indices.shape)
     sweeps = _SWEEPS if ridge < _LARGE_RIDGE else _SWEEPS // 3
 
     def solve(part: slice) -> None:

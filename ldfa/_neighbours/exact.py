@@ -13,10 +13,17 @@ _SCREENED = 64  # So many points are screened at a time, in a loop without branc
 
 
 class Neighbours(NamedTuple):
-    """A row a query, nearest first."""
+    """The neighbours of some queries, with a row for each query and the nearest first."""
 
     indices: Array
     squared_distances: Array
+
+    @classmethod
+    def empty(cls, n_queries: int, count: int) -> "Neighbours":
+        return cls(np.empty((n_queries, count), int), np.empty((n_queries, count)))
+
+    def put(self, queries: Array | slice | int, found: "Neighbours") -> None:
+        self.indices[queries], self.squared_distances[queries] = found
 
     def of(self, queries: Array | slice) -> "Neighbours":
         return Neighbours(self.indices[queries], self.squared_distances[queries])
@@ -24,15 +31,23 @@ class Neighbours(NamedTuple):
     def first(self, count: int) -> "Neighbours":
         return Neighbours(self.indices[:, :count], self.squared_distances[:, :count])
 
+    def without_self(self) -> "Neighbours":
+        """Drop the first column, where each point was found as its own nearest."""
+        return Neighbours(self.indices[:, 1:], self.squared_distances[:, 1:])
+
+    def at(self, places: Array) -> "Neighbours":
+        """Keep the columns that each query's row of `places` names."""
+        return Neighbours(*(np.take_along_axis(table, places, axis=1) for table in self))
+
     def renumbered(self, order: Array) -> "Neighbours":
-        """Of points among themselves, once those are put in this `order`."""
+        """The same neighbours of points among themselves, once the points are in this `order`."""
         numbers = np.argsort(order).astype(np.int32)
         return Neighbours(numbers[self.indices[order]], self.squared_distances[order])
 
 
 @reordering_kernel
 def squared_distance(a: Array, b: Array) -> float:
-    total = a[0] - a[0]
+    total = a[0] - a[0]  # This zero has the arrays' precision.
     for j in range(len(a)):
         total += (a[j] - b[j]) * (a[j] - b[j])
     return total
@@ -63,16 +78,18 @@ def _select(
     query_norms, point_norms, products = bounds
     for row in range(len(queries)):
         indices, distances = found.indices[row], found.squared_distances[row]
-        own, worst = query_norms[row], np.inf
+        query_norm = query_norms[row]
+        worst = np.inf
         for first in range(0, len(points), _SCREENED):
-            run, hits = range(np.uint64(first), np.uint64(min(first + _SCREENED, len(points)))), 0
+            run = range(np.uint64(first), np.uint64(min(first + _SCREENED, len(points))))
             # The matrix product's rounding depends on the batch, so it only rules points out.
+            hits = 0
             for j in run:
-                hits += own + point_norms[j] - 2 * products[row, j] <= worst
+                hits += query_norm + point_norms[j] - 2 * products[row, j] <= worst
             if not hits:
                 continue
             for j in run:
-                if own + point_norms[j] - 2 * products[row, j] <= worst:
+                if query_norm + point_norms[j] - 2 * products[row, j] <= worst:
                     distance = squared_distance(queries[row], points[j])
                     enter(indices, distances, ranks, np.int64(j), distance)  # type: ignore[arg-type]
                     worst = distances[-1]

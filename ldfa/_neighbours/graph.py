@@ -34,18 +34,17 @@ class NeighbourGraph:
         sample_of_row: Array,
         found: Neighbours | None = None,
     ) -> Self:
-        """The neighbours that a fit `found` are kept, if they are enough."""
+        """Build the graph from the neighbours that a fit `found`, or search if they are too few."""
         count = min(NEIGHBOURS, len(points) - 1)
         if found is None or found.indices.shape[1] < count:
-            found = space.own_neighbours(data, count)
+            found = space.nearest_others(data, count)
         return cls(space, found.first(count), data, points, sample_of_row)
 
     @classmethod
     def of_rows(cls, values: Any) -> Self:
-        """For rows that no fit has seen."""
-        space, _, inverse = FeatureSpace.build(
-            values, Projection.to_principal_axes(values, 1, 0), -1
-        )
+        """Build the graph of rows that no fit has seen."""
+        projection = Projection.to_principal_axes(values, n_components=1, seed=0)
+        space, _, inverse = FeatureSpace.build(values, projection, -1)
         space = space.approximate_if_large(0, -1)
         return cls.build(space, space.samples, space.samples, inverse)
 
@@ -57,7 +56,7 @@ class NeighbourGraph:
     @cached_property
     def matches(self) -> Matches:
         """The samples as if they were new rows, each without itself."""
-        return self.space.own_matches(self.data, self.found)
+        return self.space.as_matches(self.data, self.found)
 
     @cached_property
     def spacing(self) -> Array:

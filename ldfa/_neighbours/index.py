@@ -44,7 +44,7 @@ class NeighbourIndex:
             return self
         centres, probed = make_cells(self.points, seed, n_jobs)
         index = replace(self, cell_centres=centres, cells=probed[:, 0].copy())
-        index._own_probes.append(probed)
+        index._unused_probes.append(probed)
         return index
 
     def query(
@@ -54,20 +54,20 @@ class NeighbourIndex:
         if self._lists is None:
             return nearest(queries, self.points, count, n_jobs, self.tie_ranks)
         found = self._lists.search(queries, count, n_jobs, probed)
-        if (short := found.indices[:, -1] < 0).any():
-            exact = nearest(queries[short], self.points, count, n_jobs, self.tie_ranks)
-            found.indices[short], found.squared_distances[short] = exact
+        short = found.indices[:, -1] < 0
+        if short.any():
+            found.put(short, nearest(queries[short], self.points, count, n_jobs, self.tie_ranks))
         return found
 
     def query_own(self, n_neighbors: int, n_jobs: int | None = None) -> Neighbours:
         """Each point itself, then its `n_neighbors` nearest."""
-        probed = self._own_probes.pop() if self._own_probes else None
+        probed = self._unused_probes.pop() if self._unused_probes else None
         found = self.query(self.points, n_neighbors + 1, n_jobs, probed)
         # A tie at distance zero can put another point first.
         for point in np.flatnonzero(found.indices[:, 0] != np.arange(len(self.points))):
             others = found.indices[point] != point
-            for table, own in zip(found, (point, 0), strict=True):
-                table[point] = np.r_[own, table[point][others]][: n_neighbors + 1]
+            indices, squared = (table[point, others][:n_neighbors] for table in found)
+            found.put(int(point), Neighbours(np.r_[point, indices], np.r_[0, squared]))
         return found
 
     def local_order(self) -> Array:
@@ -78,41 +78,39 @@ class NeighbourIndex:
 
     def full_distances(self, queries: Array, residuals: Array | None, found: Neighbours) -> Array:
         """The squared distances to the few nearest, with what a projection left out put back."""
-        indices, squared = (table[:, :SCORED_NEIGHBOURS] for table in found)
+        indices, squared = found.first(SCORED_NEIGHBOURS)
         if residuals is None or self.residuals is None or self.gains is None:
             return squared
         full = np.empty(squared.shape)
         for place, others in enumerate(indices.T):
             along = np.square((queries - self.points[others]) / self.gains).sum(axis=1)
             # Two rows leave the axes in unrelated directions, unless they are the same row.
-            shared = 2 * residuals * self.residuals[others] * (squared[:, place] == 0)
+            shared = np.where(squared[:, place] == 0, 2 * residuals * self.residuals[others], 0)
             full[:, place] = along + (residuals**2 + self.residuals[others] ** 2 - shared).clip(0)
         return full
 
-    def nearest_others(
-        self, chosen: Array, queries: Array, residuals: Array | None, n_jobs: int | None
-    ) -> Neighbours:
+    def nearest_others(self, chosen: Array, queries: Array, residuals: Array | None) -> Neighbours:
         """The few nearest to queries that stand for the `chosen` points, at full distances."""
-        found = self.query(queries, min(SCORED_NEIGHBOURS + 1, len(self.points)), n_jobs)
-        places = np.argsort(found.indices == chosen[:, None], axis=1, kind="stable")
-        places = places[:, : max(1, places.shape[1] - 1)]
-        others = Neighbours(*(np.take_along_axis(table, places, axis=1) for table in found))
+        found = self.query(queries, min(SCORED_NEIGHBOURS + 1, len(self.points)), -1)
+        self_last = np.argsort(found.indices == chosen[:, None], axis=1, kind="stable")
+        others = found.at(self_last[:, : max(1, self_last.shape[1] - 1)])
         return Neighbours(others.indices, self.full_distances(queries, residuals, others))
 
     def spacing_of(self, indices: Array) -> Array:
         """Each of these points' mean distance to its few nearest others."""
-        if len(new := np.unique(indices[np.isnan(self._spacings[indices])])):
+        new = np.unique(indices[np.isnan(self._spacings[indices])])
+        if len(new):
             residuals = None if self.residuals is None else self.residuals[new]
-            found = self.nearest_others(new, self.points[new], residuals, -1)
+            found = self.nearest_others(new, self.points[new], residuals)
             self._spacings[new] = mean_distances(found.squared_distances)
         return self._spacings[indices]
 
     def remember_spacings(self, spacings: Array) -> None:
-        """Those of all the points, which then need no search."""
+        """Keep the spacings of all the points, so that `spacing_of` need not search."""
         self._spacings[:] = spacings
 
     @cached_property
-    def _own_probes(self) -> list[Array]:
+    def _unused_probes(self) -> list[Array]:
         """The points' nearest cells, kept only from making the cells to the first search."""
         return []
 
@@ -121,7 +119,7 @@ class NeighbourIndex:
         return np.full(len(self.points), np.nan)
 
     @cached_property
-    def sample(self) -> Array:
+    def random_subset(self) -> Array:
         return np.argsort(self.tie_ranks)[:SAMPLED_ROWS]
 
     @cached_property

@@ -20,9 +20,8 @@ Neighbourhoods: TypeAlias = list[Array]
 def neighbour_matrix(indices: Array, weights: Array) -> sparse.csr_array:
     """The square matrix with weights[i, j] at (i, indices[i, j])."""
     narrow = indices.dtype == np.int32 and indices.size < 2**31 - 1
-    starts = np.arange(
-        0, indices.size + 1, indices.shape[1], dtype=np.int32 if narrow else np.int64
-    )
+    index_type = np.int32 if narrow else np.int64
+    starts = np.arange(0, indices.size + 1, indices.shape[1], dtype=index_type)
     return sparse.csr_array((weights.flatten(), indices.flatten(), starts), (len(indices),) * 2)
 
 
@@ -51,7 +50,8 @@ def choose_neighbourhoods(found: Neighbours, rule: str) -> Neighbourhoods:
         return [found.indices]
     links = sparse.csr_array(_links(found, rule))
     links.sort_indices()
-    sizes, groups = np.diff(links.indptr), []
+    sizes = np.diff(links.indptr)
+    groups = []
     for size in np.unique(sizes):
         owners = np.flatnonzero(sizes == size)
         others = links.indices[links.indptr[owners, None] + np.arange(size)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array
 
 SCORED_NEIGHBOURS = 5
@@ -16,16 +17,16 @@ _LEAST_SPACING = 0.25
 # A row is held this much to its neighbours' spacing, and for the rest to the typical one.
 _LOCAL = 0.75
 _SLACK = 1.012  # Distances from principal components are estimates, so get this allowance.
-# A row beyond the first rank is rare. The second is the share of ordinary rows that may be.
-_RARE, _RARE_AT_MOST = 0.99, 0.025
-# A shift is measured in mean rank, beyond the 0.5 of ordinary rows.
-_LEAST_SHIFT, _DEVIATIONS = 0.05, 2.0
-_CHANCE = 0.002
+_RARE = 0.99  # A row is rare if it is more isolated than this share of the training rows.
+_RARE_AT_MOST = 0.025  # Up to this share of ordinary rows may be rare.
+_LEAST_SHIFT = 0.05  # A shift is measured in mean rank, beyond the 0.5 of ordinary rows.
+_DEVIATIONS = 2.0  # It must exceed the least by so many standard errors.
+_CHANCE = 0.002  # Rare rows are too many if ordinary rows would give as many this seldom.
 _LONE = 5  # One row is enough for a warning at so many times the rare isolation.
 
 
 def mean_distances(squared_distances: Array) -> Array:
-    """To the few nearest that a row has: a sparse graph leaves the others at infinity."""
+    """Each row's mean distance to its few nearest, without those that a sparse graph lacks."""
     nearest = squared_distances[:, :SCORED_NEIGHBOURS]
     known = np.isfinite(nearest)
     return np.sqrt(np.where(known, nearest, 0)).sum(axis=1) / known.sum(axis=1).clip(1)
@@ -43,27 +44,28 @@ def isolation(
     It is about 1 for an ordinary row, in a dense class as in a sparse one.
     """
     known = np.isfinite(squared_distances[:, :SCORED_NEIGHBOURS])
-    theirs = (spacing_of(indices[:, :SCORED_NEIGHBOURS]) * known).sum(axis=1)
-    theirs = np.maximum(theirs / known.sum(axis=1).clip(1), _LEAST_SPACING * typical)
-    return mean_distances(squared_distances) / (theirs**_LOCAL * typical ** (1 - _LOCAL))
+    summed = (spacing_of(indices[:, :SCORED_NEIGHBOURS]) * known).sum(axis=1)
+    local = np.maximum(summed / known.sum(axis=1).clip(1), _LEAST_SPACING * typical)
+    return mean_distances(squared_distances) / (local**_LOCAL * typical ** (1 - _LOCAL))
 
 
-def spacings_of(indices: Array, squared_distances: Array) -> tuple[float, Array, Array]:
-    """From the samples' neighbours: the typical spacing, each one's, and the usual isolation."""
-    typical = typical_spacing(spacings := mean_distances(squared_distances))
-    usual = isolation(indices, squared_distances, spacings.__getitem__, typical)
+def spacings_of(found: Neighbours) -> tuple[float, Array, Array]:
+    """The typical spacing, each sample's, and the usual isolation, from their nearest others."""
+    spacings = mean_distances(found.squared_distances)
+    typical = typical_spacing(spacings)
+    usual = isolation(found.indices, found.squared_distances, spacings.take, typical)
     return typical, spacings, np.sort(np.random.default_rng(0).permutation(usual)[:SAMPLED_ROWS])
 
 
 class Belonging(NamedTuple):
-    """The isolation of new rows, and in order that of training rows when each is left out."""
+    """How isolated some new rows are, compared with the training rows."""
 
     isolation: Array
-    usual: Array
+    usual: Array  # that of training rows when each is left out, in increasing order
 
     @property
     def ranks(self) -> Array:
-        """The share of the training rows that are less isolated. It is even for ordinary rows."""
+        """The share of the training rows that are less isolated. Ordinary rows' are uniform."""
         return np.searchsorted(self.usual, self.isolation / _SLACK) / (len(self.usual) + 1)
 
     @property
@@ -73,10 +75,10 @@ class Belonging(NamedTuple):
     @property
     def has_shifted(self) -> bool:
         """Whether the rows as a whole lie further out than chance and a poor estimate allow."""
-        chance = np.sqrt((1 / max(1, len(self.isolation)) + 1 / len(self.usual)) / 12)
-        return bool(
-            self.ranks.size and self.ranks.mean() > 0.5 + _LEAST_SHIFT + _DEVIATIONS * chance
-        )
+        if not len(self.isolation):
+            return False
+        standard_error = np.sqrt((1 / len(self.isolation) + 1 / len(self.usual)) / 12)
+        return bool(self.ranks.mean() > 0.5 + _LEAST_SHIFT + _DEVIATIONS * standard_error)
 
     @property
     def has_many_rare(self) -> bool:

@@ -15,7 +15,8 @@ def perplexity_weights(squared_distances: Array, perplexity: float, steps: int =
         gaps /= gaps.mean() + 1e-300
         low, high = -12.0, 20.0  # of the logarithm of the precision
         for _ in range(steps):
-            precision, total, energy = np.exp((low + high) / 2), 0.0, 0.0
+            precision = np.exp((low + high) / 2)
+            total = energy = 0.0
             for column, gap in enumerate(gaps):
                 weights[row, column] = np.exp(-precision * gap)
                 total += weights[row, column]

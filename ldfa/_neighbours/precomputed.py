@@ -34,17 +34,24 @@ def check_distances(distances: Any, square: bool) -> None:
             "With metric='precomputed', X holds distances, so its diagonal must be zero. "
             "Turn similarities into distances first, as in 1 - X."
         )
-    if sparse.issparse(distances) and not (counts := np.diff(distances.indptr)).all():
+    if not sparse.issparse(distances):
+        return
+    counts = np.diff(distances.indptr)
+    if not counts.all():
         raise ValueError(
             f"Row {counts.argmin()} (counting from 0) of the graph has no neighbours. "
             "Store the distances to each row's nearest, or pass a dense matrix."
         )
 
 
-def _nearest_entries(graph: Any, count: int, ranks: Array, own: bool) -> tuple[Array, Array]:
+def _nearest_in_graph(
+    graph: Any, count: int, ranks: Array, skip_diagonal: bool = False
+) -> tuple[Array, Array]:
     entries = sparse.coo_array(graph)
-    wanted = (entries.row != entries.col) | (not own)
-    rows, columns, lengths = (part[wanted] for part in (*entries.coords, entries.data))
+    rows, columns, lengths = entries.row, entries.col, entries.data
+    if skip_diagonal:
+        off_diagonal = rows != columns
+        rows, columns, lengths = rows[off_diagonal], columns[off_diagonal], lengths[off_diagonal]
     order = np.lexsort((ranks[columns], lengths, rows))
     places = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
     order, places = order[places < count], places[places < count]
@@ -54,26 +61,31 @@ def _nearest_entries(graph: Any, count: int, ranks: Array, own: bool) -> tuple[A
     return indices, found
 
 
-def _nearest_cells(matrix: Array, count: int, ranks: Array, own: bool) -> tuple[Array, Array]:
-    indices, found = np.empty((len(matrix), count), int), np.empty((len(matrix), count))
+def _nearest_in_matrix(
+    matrix: Array, count: int, ranks: Array, skip_diagonal: bool = False
+) -> tuple[Array, Array]:
+    indices, found = Neighbours.empty(len(matrix), count)
     for part in chunks(len(matrix), 2**22 // matrix.shape[1]):
         block = matrix[part].copy()
-        if own:
+        if skip_diagonal:
             np.fill_diagonal(block[:, part], np.inf)
         near = block <= np.partition(block, count - 1, axis=1)[:, count - 1, None]
         graph = sparse.coo_array((block[near], np.nonzero(near)), shape=block.shape)
-        indices[part], found[part] = _nearest_entries(graph, count, ranks, own=False)
+        indices[part], found[part] = _nearest_in_graph(graph, count, ranks)
     return indices, found
 
 
-def nearest_precomputed(distances: Any, count: int, own: bool, unit: float = 1.0) -> Neighbours:
-    """Each row's nearest columns, but for its `own`. Those that a graph lacks are at infinity."""
-    search = _nearest_entries if sparse.issparse(distances) else _nearest_cells
-    indices, found = search(distances, count, random_ranks(distances.shape[1]), own)
+def nearest_precomputed(
+    distances: Any, count: int, unit: float = 1.0, *, skip_diagonal: bool = False
+) -> Neighbours:
+    """Each row's nearest columns. Those that a graph lacks are at infinity."""
+    search = _nearest_in_graph if sparse.issparse(distances) else _nearest_in_matrix
+    indices, found = search(distances, count, random_ranks(distances.shape[1]), skip_diagonal)
     return Neighbours(indices, np.square(found.clip(0) / unit))
 
 
 def zeros_as_far(distances: Any) -> Any:
+    """Replace the zeros of a dense matrix by the largest distance in their row."""
     if sparse.issparse(distances):
         return distances
     return np.where(distances == 0, distances.max(axis=1, keepdims=True), distances)
@@ -88,7 +100,8 @@ def repaired(distances: Any) -> tuple[Any, bool]:
         return distances, False
     if not np.triu(distances, 1).any() or not np.tril(distances, -1).any():
         distances = np.maximum(distances, distances.T)
-    zeros, slack = distances == 0, _ROUNDING * distances.max()
+    slack = _ROUNDING * distances.max()
+    zeros = distances == 0
     np.fill_diagonal(zeros, False)
     groups = np.arange(len(distances))
     for row in np.flatnonzero(zeros.any(axis=1)):
@@ -114,14 +127,14 @@ def row_digests(distances: Any) -> Array:
 
 def coinciding(distances: Any) -> tuple[Array, Array]:
     """As `distinct_rows`, where rows count as equal if their distance is zero."""
-    found = nearest_precomputed(distances, 1, own=True, unit=distances.max() or 1)
+    found = nearest_precomputed(distances, 1, unit=distances.max() or 1, skip_diagonal=True)
     rows = np.flatnonzero(found.squared_distances[:, 0] == 0)
     links = sparse.csr_matrix((np.ones(len(rows)), (rows, found.indices[rows, 0])), distances.shape)
     groups = csgraph.connected_components(links, directed=False)[1]
     return np.unique(groups, return_index=True)[1], groups
 
 
-def between_groups(distances: Any, first: Array, groups: Array) -> Any:
+def with_columns_merged(distances: Any, first: Array, groups: Array) -> Any:
     """The distances with the columns of coinciding samples made one."""
     if len(first) == len(groups):
         return distances
@@ -132,13 +145,6 @@ def between_groups(distances: Any, first: Array, groups: Array) -> Any:
     once = np.unique(rows.astype(np.int64) * len(first) + columns, return_index=True)[1]
     shape = (distances.shape[0], len(first))
     return sparse.csr_array((entries.data[once], (rows[once], columns[once])), shape)
-
-
-def among_groups(distances: Any, first: Array, groups: Array) -> Any:
-    """Square distances with both the rows and the columns of coinciding samples made one."""
-    return (
-        between_groups(distances, first, groups)[first] if len(first) < len(groups) else distances
-    )
 
 
 def pivots(n_samples: int, seed: int) -> Array:
@@ -152,11 +158,11 @@ def from_pivots(lengths: Array) -> Array:
     return squares - squares.mean(axis=1, keepdims=True)
 
 
-def pivot_points(distances: Any, seed: int) -> Array:
-    chosen = pivots(distances.shape[0], seed)
+def distances_to(distances: Any, chosen: Array) -> Array:
+    """Each sample's distance to the `chosen` ones. In a graph, that is the shortest path."""
     if sparse.issparse(distances):
         # Built from its parts, it gets the 32-bit indices that SciPy 1.14's search needs.
         parts = abs(distances.data), distances.indices, distances.indptr
         lengths = sparse.csr_matrix(parts, distances.shape, copy=True)
-        return from_pivots(csgraph.dijkstra(lengths, False, chosen).T)
-    return from_pivots(distances[:, chosen].astype(np.float64))
+        return csgraph.dijkstra(lengths, directed=False, indices=chosen).T
+    return distances[:, chosen].astype(np.float64)

@@ -63,8 +63,9 @@ class Projection:
     def to_principal_axes(
         cls, values: Any, n_components: int, seed: int, n_jobs: int | None = None
     ) -> Self:
-        """Also takes wide data onto its leading axes, with the noise in each turned down."""
-        count, (n_rows, n_features) = max(LEAST_AXES, n_components), values.shape
+        """Scales to a unit range, and takes wide data onto its leading axes, with less noise."""
+        n_rows, n_features = values.shape
+        count = max(LEAST_AXES, n_components)
         large = n_rows * n_features > _MOST_DENSIFIED_ENTRIES and min(values.shape) > count + 1
         if sparse.issparse(values) and large:
             what = f"The principal axes of {n_features:,} columns"
@@ -102,8 +103,8 @@ class Projection:
             rows.data = (rows.data / self.scale).clip(-_FAR, _FAR)
             return projected, rows.multiply(rows).sum(axis=1) - 2 * (rows @ mean) + mean @ mean
         width = len(self.centre if self.axes is None else self.axes)
-        out, total = np.empty((values.shape[0], width), self.dtype), np.empty(values.shape[0])
-
+        out = np.empty((values.shape[0], width), self.dtype)
+        total = np.empty(values.shape[0])
         axes = None if self.axes is None else aligned(self.axes)
 
         def project(part: slice) -> None:
@@ -153,24 +154,25 @@ def _scatter(values: Array, mean: Array, n_jobs: int | None) -> Array:
     parts = {}
 
     def multiply(part: slice) -> None:
-        parts[part.start] = (centred := values[part] - mean).T @ centred
+        centred = values[part] - mean
+        parts[part.start] = centred.T @ centred
 
     for_each_chunk(multiply, len(values), _MOST_FITTED_ROWS // 4, n_jobs)
     return np.sum([parts[start] for start in sorted(parts)], axis=0)
 
 
 def _denoising_axes(values: Any, count: int, seed: int, n_jobs: int | None) -> tuple[Array, Array]:
-    """Principal axes, shortened by the noise that the first left out measures, and the mean."""
+    """The principal axes and the mean. Each axis shrinks by the noise that the next one shows."""
     if min(values.shape) <= count + 1:
         mean = values.mean(axis=0)
         return np.linalg.svd(values - mean, full_matrices=False)[2], mean.astype(np.float64)
-    if sparse.issparse(values) or not values.shape[1] <= min(_MOST_COVARIED, len(values) // 3):
+    if sparse.issparse(values) or values.shape[1] > min(_MOST_COVARIED, len(values) // 3):
         pca = PCA(count + 1, random_state=seed).fit(values)
         variances, axes, mean = pca.explained_variance_, pca.components_, pca.mean_
     else:
-        mean, last = values.mean(axis=0), values.shape[1] - 1
-        scatter = _scatter(values, mean, n_jobs)
-        variances, vectors = eigh(scatter, subset_by_index=(last - count, last))
+        mean = values.mean(axis=0)
+        largest = values.shape[1] - 1 - count, values.shape[1] - 1
+        variances, vectors = eigh(_scatter(values, mean, n_jobs), subset_by_index=largest)
         variances, axes = variances[::-1], vectors.T[::-1]
     variances = np.maximum(variances, 1e-30)
     gains = np.sqrt(1 - NOISE_REMOVED * variances[-1] / variances[:-1])

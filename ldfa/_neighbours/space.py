@@ -1,12 +1,12 @@
-"""What a fit keeps in order to find new rows' neighbours: its rows, or facts about its distances.
+"""What a fit keeps in order to find new rows' neighbours: any `Space`, and the usual one.
 
 Equal rows are kept once. A *sample* is one of the distinct rows.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,17 +14,9 @@ from sklearn.utils.extmath import row_norms
 
 from ldfa._checks.data import unit_rows
 from ldfa._compute.threads import chunks
-from ldfa._neighbours import precomputed
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.index import NeighbourIndex
-from ldfa._neighbours.novelty import (
-    SAMPLED_ROWS,
-    Belonging,
-    isolation,
-    mean_distances,
-    spacings_of,
-    typical_spacing,
-)
+from ldfa._neighbours.novelty import Belonging, isolation, mean_distances, typical_spacing
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
@@ -37,10 +29,10 @@ def distinct_rows(values: Array) -> tuple[Array, Array]:
     # Nearly always a sum of each row's bits, with odd weights, shows that all are distinct.
     bits: Array = rows.view(np.uint32 if rows.itemsize >= 4 else np.uint16)
     weights = np.random.default_rng(0).integers(2**62, size=bits.shape[1], dtype=np.uint64) * 2 + 1
-    sums = np.concatenate(
-        [bits[part] @ weights for part in chunks(len(bits), 2**18 // bits.shape[1])]
-    )
-    earliest, shared = np.arange(len(rows)), pd.Series(sums).duplicated(keep=False).to_numpy()
+    parts = chunks(len(bits), 2**18 // bits.shape[1])
+    sums = np.concatenate([bits[part] @ weights for part in parts])
+    shared = pd.Series(sums).duplicated(keep=False).to_numpy()
+    earliest = np.arange(len(rows))
     seen: dict[bytes, int] = {}
     earliest[shared] = [seen.setdefault(rows[row].tobytes(), row) for row in earliest[shared]]
     return np.unique(earliest, return_inverse=True)
@@ -55,22 +47,55 @@ class Matches(NamedTuple):
     given: Any = None  # their distances to all the samples, or what those are measured from
 
 
-class Spaced:
-    """What follows from knowing how far the samples lie from one another."""
+class Space(ABC):
+    """The samples of a fit, and how rows are compared with them. `space_for` picks the kind.
 
+    `values` are rows as a user gives them. `data` are the samples as the space compares them:
+    their points, their features, or the distances among them.
+    """
+
+    has_features: ClassVar[bool] = True  # If not, a row holds distances to the training rows.
+    metric: str  # by which `data` are compared
+    n_axes: int = 0  # how many principal axes the rows are taken onto, if any
+    unit: float  # by which all distances are divided
     typical: float  # the median of the samples' spacings
-    usual_isolation: Array  # in order
-    spacings: Array
+    usual_isolation: Array  # of some samples, in increasing order
 
+    @classmethod
+    @abstractmethod
+    def check(cls, values: Any, metric: str) -> None:
+        """Refuse training rows that this kind of space cannot take."""
+
+    @abstractmethod
+    def columns(self, values: Any) -> Any:
+        """The features of some rows, as they are compared. Distances have none."""
+
+    @abstractmethod
+    def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
+        """Find the `count` samples nearest to each new row."""
+
+    @abstractmethod
+    def nearest_others(self, data: Any, count: int) -> Neighbours:
+        """Find the `count` other samples nearest to each sample."""
+
+    @abstractmethod
+    def as_matches(self, data: Any, found: Neighbours) -> Matches:
+        """The samples as if they were new rows, for which a search had `found` these."""
+
+    @abstractmethod
+    def nearest_among(self, matches: Matches, chosen: Array, count: int) -> Neighbours:
+        """Search again for rows that were matched, among the `chosen` samples alone."""
+
+    @abstractmethod
     def spacing_of(self, indices: Array) -> Array:
         """Each of these samples' mean distance to its few nearest others."""
-        return self.spacings[indices]
 
     def part_of(self, data: Any, chosen: Array) -> Any:
+        """The `data` of the `chosen` samples alone."""
         return data[chosen]
 
     def pair_distances(self, training: Any, pairs: Array) -> Array:
-        """Between pairs of training rows, if there is more to them than the graph has seen."""
+        """Measure pairs of training rows on all features. Zero if a search sees them all."""
         return np.zeros(len(pairs))
 
     def novelty(self, squared_distances: Array) -> Array:
@@ -78,24 +103,33 @@ class Spaced:
         return mean_distances(squared_distances) / self.typical
 
     def belonging(self, indices: Array, squared_distances: Array) -> Belonging:
-        """Of rows with these nearest samples. One that equals a sample is not isolated at all."""
-        own, new = np.zeros(len(indices)), squared_distances[:, 0] > 0
-        own[new] = isolation(indices[new], squared_distances[new], self.spacing_of, self.typical)
-        return Belonging(own, self.usual_isolation)
+        """Rate how isolated the rows with these nearest samples are. A sample's copy scores 0."""
+        new = squared_distances[:, 0] > 0
+        scores = np.zeros(len(indices))
+        scores[new] = isolation(indices[new], squared_distances[new], self.spacing_of, self.typical)
+        return Belonging(scores, self.usual_isolation)
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureSpace(Spaced):
+class FeatureSpace(Space):
     """The samples, projected and indexed.
 
-    Renaming a field changes the model format.
+    Renaming a field changes the model format. Pickles of the baselines name this class's path.
     """
 
     projection: Projection
     index: NeighbourIndex
     cosine: bool = False  # whether rows are first scaled to length one
     centred: bool = False  # whether each loses its mean before that, for their correlation
-    metric: ClassVar = "euclidean"  # between the samples
+    metric = "euclidean"
+
+    @classmethod
+    def check(cls, values: Any, metric: str) -> None:
+        """Any finite rows will do."""
+
+    @classmethod
+    def from_fields(cls, projection: dict[str, Any], index: dict[str, Any], **flags: bool) -> Self:
+        return cls(Projection(**projection), NeighbourIndex(**index), **flags)
 
     @classmethod
     def build(
@@ -114,28 +148,26 @@ class FeatureSpace(Spaced):
         return self.index.points
 
     @property
-    def unit(self) -> float:
+    def unit(self) -> float:  # type: ignore[override]
         return self.projection.scale
 
     @property
-    def n_axes(self) -> int:
-        """How many principal axes the rows are taken onto, if any."""
+    def n_axes(self) -> int:  # type: ignore[override]
         return 0 if self.projection.axes is None else len(self.projection.axes)
 
     def approximate_if_large(self, seed: int, n_jobs: int | None) -> Self:
         return replace(self, index=self.index.approximate_if_large(seed, n_jobs))
 
     def columns(self, values: Any) -> Any:
-        """The features of some rows, as they are compared."""
         return unit_rows(values, self.centred) if self.cosine else values
 
-    def own_neighbours(self, samples: Array, count: int) -> Neighbours:
-        return Neighbours(*(table[:, 1:] for table in self.index.query_own(count, -1)))
+    def nearest_others(self, data: Array, count: int) -> Neighbours:
+        return self.index.query_own(count, -1).without_self()
 
-    def own_matches(self, samples: Array, found: Neighbours) -> Matches:
-        distances = self.index.full_distances(samples, self.index.residuals, found)
+    def as_matches(self, data: Array, found: Neighbours) -> Matches:
+        distances = self.index.full_distances(data, self.index.residuals, found)
         self.index.remember_spacings(mean_distances(distances))
-        return Matches(samples, found, distances)
+        return Matches(data, found, distances)
 
     def nearest_among(self, matches: Matches, chosen: Array, count: int) -> Neighbours:
         index = NeighbourIndex.build(self.samples[chosen]).approximate_if_large(0, -1)
@@ -143,9 +175,8 @@ class FeatureSpace(Spaced):
         return found._replace(indices=chosen[found.indices])
 
     def pair_distances(self, training: Any, pairs: Array) -> Array:
-        """Between these pairs of training rows, on all their features."""
         apart = np.empty(len(pairs))
-        for part in chunks(len(pairs), SAMPLED_ROWS):
+        for part in chunks(len(pairs), 1000):
             one, other = (self.columns(training[ends]).astype(float) for ends in pairs[part].T)
             apart[part] = row_norms((one - other) / self.unit)
         return apart
@@ -155,13 +186,13 @@ class FeatureSpace(Spaced):
 
     @cached_property
     def typical(self) -> float:  # type: ignore[override]
-        return typical_spacing(self.spacing_of(self.index.sample))
+        return typical_spacing(self.spacing_of(self.index.random_subset))
 
     @cached_property
     def usual_isolation(self) -> Array:  # type: ignore[override]
-        index, chosen = self.index, self.index.sample
-        as_if_new = self.projection.as_if_left_out(index.points, index.residuals, chosen)
-        found = index.nearest_others(chosen, *as_if_new, -1)
+        chosen = self.index.random_subset
+        as_if_new = self.projection.as_if_left_out(self.samples, self.index.residuals, chosen)
+        found = self.index.nearest_others(chosen, *as_if_new)
         return np.sort(isolation(*found, self.spacing_of, self.typical))
 
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
@@ -179,95 +210,13 @@ class FeatureSpace(Spaced):
         lengths = row_norms(rows, squared=True)
         same = np.flatnonzero(found.squared_distances[:, 0] <= _ROUNDING**2 * lengths)
         samples = found.indices[same, 0]
-        rows[same], found.squared_distances[same, 0] = self.samples[samples], 0
+        rows[same] = self.samples[samples]
+        found.squared_distances[same, 0] = 0
         if residuals is not None and self.index.residuals is not None:
-            own, theirs = residuals[same], self.index.residuals[samples]
+            of_rows, of_samples = residuals[same], self.index.residuals[samples]
             # A residual comes from a difference of squares, so it is those that round.
-            close = abs(own**2 - theirs**2) <= _ROUNDING * (lengths[same] + own**2)
-            residuals[same[close]] = theirs[close]
+            close = abs(of_rows**2 - of_samples**2) <= _ROUNDING * (lengths[same] + of_rows**2)
+            residuals[same[close]] = of_samples[close]
 
     def sample_of_each_row(self, training: Any) -> Array:
         return distinct_rows(self.projection.apply(self.columns(training), -1))[1]
-
-
-@dataclass(frozen=True, eq=False)
-class DistanceSpace(Spaced):
-    """What a fit on precomputed distances keeps in place of rows.
-
-    Renaming a field changes the model format.
-    """
-
-    first: Array
-    inverse: Array
-    unit: float  # the largest distance, by which all are divided
-    typical: float
-    spacings: Array
-    usual_isolation: Array
-    digests: Array | None = None  # of the training rows, by which they are known again
-    zeros_are_gaps: bool = False
-    metric: ClassVar = "precomputed"
-    n_axes: ClassVar = 0
-
-    @classmethod
-    def build(
-        cls, values: Any, count_neighbours: Callable[[int], int]
-    ) -> tuple[Self, Any, Neighbours]:
-        """The space, the distances among its samples, and each one's nearest others.
-
-        `count_neighbours` is told the number of samples, and says how many neighbours each gets.
-        """
-        precomputed.check_distances(values, square=True)
-        distances, zeros_are_gaps = precomputed.repaired(values)
-        (first, inverse), unit = precomputed.coinciding(distances), float(values.max())
-        count = count_neighbours(len(first))
-        distances = precomputed.among_groups(distances, first, inverse)
-        found = precomputed.nearest_precomputed(distances, count, own=True, unit=unit)
-        if not np.isfinite(found.squared_distances).any():
-            raise ValueError("The graph links no two different samples. Give it more neighbours.")
-        kept = *spacings_of(*found), precomputed.row_digests(values)
-        return cls(first, inverse, unit, *kept, zeros_are_gaps), distances, found
-
-    def columns(self, values: Any) -> Array:
-        """Distances have no features."""
-        return np.empty((values.shape[0], 0))
-
-    def part_of(self, distances: Any, chosen: Array) -> Any:
-        return distances[chosen][:, chosen]
-
-    def own_neighbours(self, distances: Any, count: int) -> Neighbours:
-        return precomputed.nearest_precomputed(distances, count, own=True, unit=self.unit)
-
-    def own_matches(self, distances: Any, found: Neighbours) -> Matches:
-        return Matches(self.columns(distances), found, found.squared_distances, distances)
-
-    def nearest_among(self, matches: Matches, chosen: Array, count: int) -> Neighbours:
-        count = min(count, len(chosen))
-        found = precomputed.nearest_precomputed(matches.given[:, chosen], count, False, self.unit)
-        return found._replace(indices=chosen[found.indices])
-
-    def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
-        """`values` are the distances from new rows to the training rows."""
-        precomputed.check_distances(values, square=False)
-        distances = precomputed.zeros_as_far(values) if self.zeros_are_gaps else values
-        distances = precomputed.between_groups(distances, self.first, self.inverse)
-        count = min(count, len(self.first))
-        found = precomputed.nearest_precomputed(distances, count, own=False, unit=self.unit)
-        if self.digests is not None:  # a graph need not link a training row to itself
-            known = dict(zip(self.digests.tolist(), self.inverse, strict=True))
-            own = np.array([known.get(d, -1) for d in precomputed.row_digests(values).tolist()])
-            lacking = (own >= 0) & (found.indices[:, 0] != own)
-            for table, first in zip(found, (own[lacking], 0), strict=True):
-                table[lacking] = np.roll(table[lacking], 1, axis=1)
-                table[lacking, 0] = first
-        return self.own_matches(distances, found)
-
-
-Space: TypeAlias = Any  # a FeatureSpace, a DistanceSpace or a MetricSpace
-
-
-def space_from_fields(**fields: Any) -> Space:
-    """The space that was stored as these plain values."""
-    if "projection" not in fields:
-        return DistanceSpace(**fields)
-    parts = Projection(**fields["projection"]), NeighbourIndex(**fields["index"])
-    return FeatureSpace(*parts, fields["cosine"], fields.get("centred", False))

@@ -19,29 +19,29 @@ MOST_EXACT_WORK = 1e11
 
 
 def _best(indices: Array, squared: Array, count: int) -> Neighbours:
-    places = np.argsort(squared, axis=1, kind="stable")[:, :count]
-    return Neighbours(*(np.take_along_axis(table, places, axis=1) for table in (indices, squared)))
+    return Neighbours(indices, squared).at(np.argsort(squared, axis=1, kind="stable")[:, :count])
 
 
 def nearest_of_all(values: Any, count: int, n_jobs: int | None) -> Neighbours:
-    """Each row's nearest others."""
+    """Each row's nearest others, found by comparing every pair."""
     if not sparse.issparse(values):
         rows = Projection.to_unit_range(values).apply(values, n_jobs).astype(np.float32)
-        return Neighbours(*(table[:, 1:] for table in own_neighbours(rows, count, n_jobs)))
+        return own_neighbours(rows, count, n_jobs).without_self()
     # Without a copy they would share indices, which SciPy sorts in place for either.
     rows = sparse.csr_array(values, dtype=np.float64, copy=True) / abs(values).max()
     size = rows.shape[0]
-    ranks, norms = random_ranks(size), row_norms(rows, squared=True)
+    norms = row_norms(rows, squared=True)
+    ranks = random_ranks(size)
     order = np.argsort(ranks)  # so that ties do not follow the rows' positions
     columns = sparse.csr_array(rows[order].T)
-    found = Neighbours(np.empty((size, count), int), np.empty((size, count)))
+    found = Neighbours.empty(size, count)
 
     def search(part: slice) -> None:
         block = norms[part, None] + norms[order] - 2 * (rows[part] @ columns).toarray()
         block[np.arange(len(block)), ranks[part]] = np.inf
         near = np.argpartition(block, count - 1, axis=1)[:, :count]
         squared = np.take_along_axis(block, near, axis=1).clip(0)
-        found.indices[part], found.squared_distances[part] = _best(order[near], squared, count)
+        found.put(part, _best(order[near], squared, count))
 
     for_each_chunk(search, size, 2**21 // size, n_jobs)
     return found
@@ -49,18 +49,20 @@ def nearest_of_all(values: Any, count: int, n_jobs: int | None) -> Neighbours:
 
 @reordering_kernel
 def _measure(values: Array, factor: Array, rows: Array, candidates: Array) -> Array:
+    """The squared distances from each of `rows` to its candidates, all scaled by `factor[0]`."""
     squared = np.empty(candidates.shape)
+    last = candidates.shape[1] - 1
     for i in range(len(rows)):
-        own, last = values[rows[i]] * factor[0], candidates.shape[1] - 1
+        row = values[rows[i]] * factor[0]
         # Four rows come from memory at once, in little more time than one.
         for a in range(0, last + 1, 4):
             b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
             first, second = values[candidates[i, a]], values[candidates[i, b]]
             third, fourth = values[candidates[i, c]], values[candidates[i, d]]
-            to_a = to_b = to_c = to_d = own[0] - own[0]
-            for k in range(len(own)):
-                gap_a, gap_b = own[k] - first[k] * factor[0], own[k] - second[k] * factor[0]
-                gap_c, gap_d = own[k] - third[k] * factor[0], own[k] - fourth[k] * factor[0]
+            to_a = to_b = to_c = to_d = row[0] - row[0]  # This zero has the rows' precision.
+            for k in range(len(row)):
+                gap_a, gap_b = row[k] - first[k] * factor[0], row[k] - second[k] * factor[0]
+                gap_c, gap_d = row[k] - third[k] * factor[0], row[k] - fourth[k] * factor[0]
                 to_a, to_b = to_a + gap_a * gap_a, to_b + gap_b * gap_b
                 to_c, to_d = to_c + gap_c * gap_c, to_d + gap_d * gap_d
             squared[i, a], squared[i, b], squared[i, c], squared[i, d] = to_a, to_b, to_c, to_d
@@ -75,15 +77,15 @@ def nearest_among(
         rows = sparse.csr_array(values, dtype=np.float64) / scale
         squared = [row_norms(rows[others] - rows, squared=True) for others in candidates.T]
         return _best(candidates, np.column_stack(squared), count)
-    rows, shape = np.ascontiguousarray(values), (len(values), count)
+    rows = np.ascontiguousarray(values)
     # A power of two rounds nothing, so a large offset keeps its digits.
     factor = np.array([2.0 ** -np.ceil(np.log2(scale))], rows.dtype)
-    found = Neighbours(np.empty(shape, int), np.empty(shape))
+    found = Neighbours.empty(len(rows), count)
 
     def measure(part: slice) -> None:
-        own = order[part]
-        squared = _measure(rows, factor, own, others := candidates[own])
-        found.indices[own], found.squared_distances[own] = _best(others, squared, count)
+        chosen = order[part]
+        others = candidates[chosen]
+        found.put(chosen, _best(others, _measure(rows, factor, chosen, others), count))
 
     for_each_chunk(measure, len(rows), 1024, n_jobs)
     return found
@@ -92,18 +94,18 @@ def nearest_among(
 def neighbours_twice(
     values: Any, projection: Projection, index: NeighbourIndex, count: int, n_jobs: int | None
 ) -> tuple[Neighbours, Neighbours]:
-    """Each sample and its `count` nearest in the index, and half as many on all its features.
+    """Each sample's `count` nearest others in the index, and half as many on all its features.
 
     `values` are the samples as they were given, and the index holds their projections.
     """
     few = max(2, count // 2)
     if projection.axes is None:
-        found = index.query_own(count, n_jobs)
-        return found, Neighbours(*(table[:, 1 : few + 1].copy() for table in found))
+        found = index.query_own(count, n_jobs).without_self()
+        return found, found.first(few)
     values = values if projection.keeps_sparse else densified(values)
     if values.shape[0] <= EXACT_SEARCH_LIMIT and values.shape[0] * values.size <= MOST_EXACT_WORK:
-        return index.query_own(count, n_jobs), nearest_of_all(values, few, n_jobs)
-    found = index.query_own(min(2 * count, len(index.points) - 1), n_jobs)
-    candidates, order = found.indices[:, 1:], index.local_order()
-    nearest = nearest_among(values, projection.scale, candidates, order, few, n_jobs)
-    return Neighbours(*(table[:, : count + 1] for table in found)), nearest
+        return index.query_own(count, n_jobs).without_self(), nearest_of_all(values, few, n_jobs)
+    found = index.query_own(min(2 * count, len(index.points) - 1), n_jobs).without_self()
+    order = index.local_order()
+    nearest = nearest_among(values, projection.scale, found.indices, order, few, n_jobs)
+    return found.first(count), nearest

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ldfa._networks.batches import TrainingSet
+from ldfa._networks.training_set import TrainingSet
 from ldfa._types import Array
 
 Widths = tuple[int, ...]
@@ -40,7 +40,9 @@ class TrainingCache:
         for array in (training.inputs, *training.neighbourhoods):
             digest.update(repr(array.shape).encode() + array.tobytes())
         if digest.hexdigest() != self.key:
-            self.key, self.stacks, self.layers = digest.hexdigest(), {}, {}
+            self.key = digest.hexdigest()
+            self.stacks, self.layers = {}, {}
         self.stacks = {key: kept for key, kept in self.stacks.items() if key[0] == widths}
         beginnings = (widths[1:stop] for stop in range(2, len(widths) + 1))
-        self.layers = {b: self.layers.get(b, {}) for b in beginnings if b in self.shared_beginnings}
+        shared = (beginning for beginning in beginnings if beginning in self.shared_beginnings)
+        self.layers = {beginning: self.layers.get(beginning, {}) for beginning in shared}

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import logit
 
 from ldfa._networks.autoencoders import Trained, reserve_networks
-from ldfa._networks.batches import Batch, TrainingSet
 from ldfa._networks.stack import Layer, Stack
 from ldfa._networks.steps import largest_variance, step_sizes
+from ldfa._networks.training_set import Batch, TrainingSet
 from ldfa._types import Array
 
 TARGET_REACH = 0.2  # targets lie within this of 1/2, where the sigmoid is nearly straight
@@ -44,7 +44,7 @@ class LocalMaps:
 
 
 def _fit_head(head: Layer, codes: Array, targets: Array) -> None:
-    """Eq. 14, as ridge regression on the targets' logits."""
+    """Fit the map's last layer (eq. 14), by ridge regression on the targets' logits."""
     head.centre[:] = codes.mean(axis=1)
     centred = (codes - head.centre[:, None]).astype(np.float64)
     sums = logit(targets)
@@ -81,10 +81,12 @@ def train_maps(
     assert encoders is not None
     # Another fit may yet need shared encoders as they are.
     stack = reserve_networks(len(embedding), encoders.widths[:-1]) if trained.shared else encoders
-    origins, (scales, relative_error) = np.empty(embedding.shape), np.empty((2, len(embedding)))
+    origins = np.empty(embedding.shape)
+    scales, relative_error = np.empty((2, len(embedding)))
 
     def train(batch: Batch) -> None:
-        owners, coordinates = batch.owners, embedding[batch.members]
+        owners = batch.owners
+        coordinates = embedding[batch.members]
         origins[owners] = coordinates.mean(axis=1)
         offsets = coordinates - origins[owners, None]
         scales[owners] = np.abs(offsets).max(axis=(1, 2)) / TARGET_REACH + 1e-30

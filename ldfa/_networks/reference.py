@@ -18,6 +18,10 @@ class TorchLayer(NamedTuple):
     bias: Tensor
     decoder_bias: Tensor
 
+    @property
+    def trained(self) -> tuple[Tensor, Tensor, Tensor]:
+        return self.weights, self.bias, self.decoder_bias
+
     def encode(self, inputs: Tensor) -> Tensor:
         centred = inputs - self.centre.unsqueeze(-2)
         return torch.sigmoid(centred @ self.weights.mT + self.bias.unsqueeze(-2))
@@ -26,8 +30,13 @@ class TorchLayer(NamedTuple):
         return torch.sigmoid((codes - 0.5) @ self.weights + self.decoder_bias.unsqueeze(-2))
 
 
+def first_network(stack: Stack) -> list[TorchLayer]:
+    """The layers of a stack's first network, as tensors that share the stack's memory."""
+    return [TorchLayer(*(torch.from_numpy(part[0]) for part in layer)) for layer in stack.layers()]
+
+
 def jacobian_penalty(layer: TorchLayer, codes: Tensor) -> Tensor:
-    """The squared Frobenius norm of the encoder's Jacobian (Rifai et al. 2011), a mean."""
+    """The mean squared Frobenius norm of the encoder's Jacobian (Rifai et al. 2011)."""
     slopes = codes * (1 - codes)
     return (slopes.square().mean(-2) * layer.weights.square().sum(-1)).sum(-1)
 
@@ -54,7 +63,8 @@ def autoencoder_loss(
     layers: Sequence[TorchLayer], inputs: Tensor, contraction: float, penalty: str = "jacobian"
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The top codes, the unrolled reconstruction error, and that error plus the penalties."""
-    codes, penalties = inputs, []
+    codes = inputs
+    penalties = []
     for layer in layers:
         codes = layer.encode(codes)
         if contraction:
@@ -75,7 +85,7 @@ class TorchTrainer:
         on_cpu = self.device.type == "cpu"
         self.batch_bytes = 2**22 if on_cpu else 2**28
         self.batch_networks = 2**14
-        self.uses_own_threads = True
+        self.is_threaded = True
 
     def autoencode(
         self, stack: Stack, inputs: Array, step_sizes: Array, contraction: float, n_steps: int
@@ -109,9 +119,10 @@ class TorchTrainer:
         n_steps: int,
     ) -> list[TorchLayer]:
         layers = [TorchLayer(*map(self._tensor, layer)) for layer in stack.layers()]
-        trained, steps = [], []
+        trained: list[Tensor] = []
+        steps = []
         for layer, sizes in zip(layers, self._tensor(step_sizes).unbind(1), strict=True):
-            trained += [layer.weights, layer.bias, layer.decoder_bias]
+            trained += layer.trained
             steps += [sizes[:, 0, None, None], sizes[:, 1, None], sizes[:, 1, None]]
         for tensor in trained:
             tensor.requires_grad_(True)

@@ -50,7 +50,7 @@ class Stack(NamedTuple):
         return len(self.widths) - 1
 
     @property
-    def own_parameters(self) -> Array:
+    def layer_parameters(self) -> Array:
         """A view of the columns that hold these layers."""
         return self.parameters[:, self.offset : self.offset + count_parameters(self.widths)]
 
@@ -60,8 +60,9 @@ class Stack(NamedTuple):
         return Stack(self.parameters, self.widths[start : stop + 1], self.offset + skipped)
 
     def layers(self) -> list[Layer]:
-        """Views into `parameters`."""
-        layers, start = [], self.offset
+        """The layers, as views into `parameters`."""
+        layers = []
+        start = self.offset
         for n_in, n_out in pairwise(self.widths):
             parts = []
             for size in (n_out * n_in, n_in, n_out, n_in):
@@ -91,10 +92,9 @@ class Trainer(Protocol):
     layer's step for its weights, then for its biases. All arrays are float32.
     """
 
-    # The most that it should be given at once.
-    batch_bytes: int
+    batch_bytes: int  # the most that it should be given at once
     batch_networks: int
-    uses_own_threads: bool
+    is_threaded: bool  # whether it spreads one batch over the cores by itself
 
     def autoencode(
         self, stack: Stack, inputs: Array, step_sizes: Array, contraction: float, n_steps: int

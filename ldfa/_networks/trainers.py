@@ -40,12 +40,6 @@ def torch_for_training(n_jobs: int | None, device: str = "cpu") -> Iterator[None
         yield
 
 
-def _has_gpu() -> bool:
-    import torch
-
-    return torch.cuda.is_available()
-
-
 @contextmanager
 def open_trainer(name: str, device: str, penalty: str, n_jobs: int | None) -> Iterator[Trainer]:
     """The trainer for these settings. "auto" is the CPU, since no GPU has been measured."""
@@ -59,9 +53,11 @@ def open_trainer(name: str, device: str, penalty: str, n_jobs: int | None) -> It
         yield FusedTrainer()
         return
     require_torch(f"Training with trainer={name!r}, device={device!r} and penalty={penalty!r}")
-    if device != "cpu" and not _has_gpu():
-        raise ValueError(f"device={device!r} was asked for, but PyTorch finds no GPU.")
+    import torch
+
     from ldfa._networks.reference import TorchTrainer
 
+    if device != "cpu" and not torch.cuda.is_available():
+        raise ValueError(f"device={device!r} was asked for, but PyTorch finds no GPU.")
     with torch_for_training(n_jobs, device):
         yield TorchTrainer(device, penalty)

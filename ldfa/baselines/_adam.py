@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam  # the class Adam would spend seconds importing a compiler
 
-from ldfa._networks.reference import TorchLayer, autoencoder_loss
+from ldfa._networks.reference import TorchLayer, autoencoder_loss, first_network
 from ldfa._networks.stack import Stack
 from ldfa._types import Array
 
@@ -23,10 +23,11 @@ def train_stack(
     generator = torch.Generator().manual_seed(seed)
 
     def descend(layers: Sequence[TorchLayer], points: Tensor, rate: float) -> None:
-        trained = [part for one in layers for part in (one.weights, one.bias, one.decoder_bias)]
+        trained = [part for layer in layers for part in layer.trained]
         for part in trained:
             part.requires_grad_()
-        means, squares = ([torch.zeros_like(part) for part in trained] for _ in range(2))
+        means = [torch.zeros_like(part) for part in trained]
+        squares = [torch.zeros_like(part) for part in trained]
         counts = [points.new_zeros((), dtype=torch.float32) for _ in trained]
         for step in range(n_steps):
             rows = torch.randint(len(points), (_BATCH,), generator=generator, device=points.device)
@@ -38,8 +39,7 @@ def train_stack(
         for part in trained:
             part.requires_grad_(False)
 
-    # These tensors share the stack's memory.
-    layers = [TorchLayer(*(torch.from_numpy(part[0]) for part in one)) for one in stack.layers()]
+    layers = first_network(stack)
     codes = data = torch.from_numpy(inputs)
     for layer in layers:
         torch.nn.init.xavier_uniform_(layer.weights, generator=generator)

@@ -9,7 +9,6 @@ import numpy as np
 from ldfa._base import Embedder, within_n_jobs
 from ldfa._checks import parameters as checks
 from ldfa._checks.data import densified
-from ldfa._checks.parameters import draw_seed
 from ldfa._networks.stack import Stack, into_unit_cube
 from ldfa._networks.trainers import require_torch, torch_for_training
 from ldfa._types import Array, Seed
@@ -52,7 +51,8 @@ class SCAE(Embedder):
         checks.check_positive(self.contraction, "contraction", or_zero=True)
         values = densified(self._training_data(X))
         low, high = values.min(axis=0).astype(np.float64), values.max(axis=0)
-        self._midpoint, self._scale = (low + high) / 2, (high - low).max() or 1.0
+        self._midpoint = (low + high) / 2
+        self._scale = (high - low).max() or 1.0
         inputs = self._inputs(values)
         variance = float(inputs.var(axis=0).sum()) or 1.0
         self._stack = Stack.zeros(1, (inputs.shape[1], *self.hidden_layers, self.n_components))
@@ -68,8 +68,8 @@ class SCAE(Embedder):
         """Train `_stack` in place, and return its reconstruction error."""
         from ldfa.baselines._adam import train_stack
 
-        schedule = self.n_steps, self.learning_rate, draw_seed(self.random_state)
-        return train_stack(self._stack, inputs, contraction, *schedule)
+        seed = checks.draw_seed(self.random_state)
+        return train_stack(self._stack, inputs, contraction, self.n_steps, self.learning_rate, seed)
 
     def _inputs(self, values: Array) -> Array:
         return into_unit_cube((values - self._midpoint) / self._scale)

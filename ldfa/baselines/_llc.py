@@ -63,18 +63,18 @@ class LLC(InterpolatingEmbedder):
 
     def _align(self, samples: Array, n_neighbors: int) -> Array:
         self._in_parts = len(samples) < len(self._space.samples)
-        n_models, seed = self._count_models(len(samples)), draw_seed(self.random_state)
+        n_models = self._count_models(len(samples))
+        seed = draw_seed(self.random_state)
         self._mixture = fit_mixture(samples, n_models, self.n_components, self.max_iter, seed)
         local = self._local_coordinates(samples)
         # Centring drops the constant solution; the SVD drops the directions that U lacks.
         self._mean = local.mean(axis=0)
         basis, sizes, axes = linalg.svd(local - self._mean, full_matrices=False)
         rank = int((sizes > 1e-6 * sizes[0]).sum())
-        basis, count = basis[:, :rank], min(self.n_components, rank)
-        cost = basis.T @ (
-            reconstruction_cost(samples, n_neighbors, self.n_jobs, self._ridge) @ basis
-        )
-        lowest = linalg.eigh(cost, subset_by_index=(0, count - 1))[1]
+        basis = basis[:, :rank]
+        count = min(self.n_components, rank)
+        cost = reconstruction_cost(samples, n_neighbors, self.n_jobs, self._ridge)
+        lowest = linalg.eigh(basis.T @ (cost @ basis), subset_by_index=(0, count - 1))[1]
         self._to_embedding = np.zeros((local.shape[1], self.n_components))
         self._to_embedding[:, :count] = fix_signs(axes[:rank].T / sizes[:rank] @ lowest)
         return (local - self._mean) @ self._to_embedding

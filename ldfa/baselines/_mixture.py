@@ -57,7 +57,8 @@ def _start(points: Array, n_models: int, n_latents: int, floor: float, seed: int
     for label in np.unique(labels):
         cluster = points[labels == label]
         _, sizes, axes = np.linalg.svd(cluster - cluster.mean(axis=0), full_matrices=False)
-        variances, kept = sizes**2 / len(cluster), min(n_latents, len(sizes))
+        variances = sizes**2 / len(cluster)
+        kept = min(n_latents, len(sizes))
         noise = max(variances[kept:].sum() / max(points.shape[1] - kept, 1), floor)
         loadings = np.zeros((points.shape[1], n_latents))
         loadings[:, :kept] = axes[:kept].T * np.sqrt(np.maximum(variances[:kept] - noise, 0))
@@ -87,10 +88,12 @@ def _maximise(points: Array, posterior: Posterior, floor: float) -> Mixture:
 
 def fit_mixture(points: Array, n_models: int, n_latents: int, max_iter: int, seed: int) -> Mixture:
     floor = _NOISE_FLOOR * points.var(axis=0).mean()
-    mixture, reached = _start(points, n_models, n_latents, floor, seed), -np.inf
+    mixture = _start(points, n_models, n_latents, floor, seed)
+    reached = -np.inf
     for _ in range(max_iter):
         posterior = mixture.posterior(points)
         if posterior.log_likelihood - reached < _TOLERANCE:
             break
-        mixture, reached = _maximise(points, posterior, floor), posterior.log_likelihood
+        reached = posterior.log_likelihood
+        mixture = _maximise(points, posterior, floor)
     return mixture

@@ -35,7 +35,8 @@ class PCA(Embedder):
         values = densified(self._training_data(X))
         # The randomised solver is degrees off where variances are close, as those of HOG are.
         self._pca = decomposition.PCA(self.n_components, svd_solver="full")
-        return self._fitted(self._pca.set_output(transform="default").fit(values).transform(values))
+        self._pca.set_output(transform="default").fit(values)
+        return self._fitted(self._pca.transform(values))
 
     @within_n_jobs
     def transform(self, X: Any) -> Array:

@@ -88,9 +88,8 @@ class TSNE(SampleEmbedder):
         seed = draw_seed(self.random_state)
         width = min(max(_INPUT_COMPONENTS, self.n_components), *samples.shape)
         pca = decomposition.PCA(width, random_state=seed).set_output(transform="default")
-        reduced = np.pad(
-            pca.fit_transform(samples), ((0, 0), (0, max(self.n_components - width, 0)))
-        )
+        missing = max(self.n_components - width, 0)
+        reduced = np.pad(pca.fit_transform(samples), ((0, 0), (0, missing)))
         perplexity = min(self.perplexity, (len(samples) - 1) / 3)
         start = (reduced[:, : self.n_components] * (1e-4 / reduced[:, 0].std())).astype(np.float32)
         if self.n_components <= 3:

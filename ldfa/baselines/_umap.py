@@ -53,7 +53,8 @@ class UMAP(Embedder):
 
     @within_n_jobs
     def transform(self, X: Any) -> Array:
-        values, threads = densified(self._new_data(X)), numba.get_num_threads()
+        values = densified(self._new_data(X))
+        threads = numba.get_num_threads()
         numba.set_num_threads(1)  # its `n_jobs` binds the fit alone
         try:
             return np.asarray(self._umap.transform(values), np.float64)

@@ -73,6 +73,6 @@ def test_phi_is_the_papers_for_neighbourhoods_of_unequal_size(local, rule):
     groups = choose_neighbourhoods(own_neighbours(local[0], 8), rule)
     codes = [np.random.default_rng(0).random((*group.shape, 2)) for group in groups]
     assert len(groups) > 2
-    expected = sum(literal_phi(group, own, 60) for group, own in zip(groups, codes, strict=True))
+    expected = sum(literal_phi(*pair, 60) for pair in zip(groups, codes, strict=True))
     phi = alignment_matrix(groups, codes, [2] * len(groups))
     np.testing.assert_allclose(phi.toarray(), expected, atol=1e-10)

@@ -30,7 +30,8 @@ def test_labels_are_ignored_by_default_and_draw_their_rows_together_when_asked()
 
 @pytest.mark.parametrize("nothing", [-1, None, np.nan, ""])
 def test_unlabelled_rows_take_part_as_usual(nothing):
-    labels = np.where(known := np.arange(600) < 400, KINDS.astype(object), nothing)
+    known = np.arange(600) < 400
+    labels = np.where(known, KINDS.astype(object), nothing)
     points = FastLDFA(supervision=1, random_state=0).fit_transform(ROWS, labels)
     classifier = KNeighborsClassifier(10).fit(points[known], KINDS[known])
     assert classifier.score(points[~known], KINDS[~known]) > 0.7

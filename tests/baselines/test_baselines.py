@@ -42,9 +42,9 @@ def test_curves_that_no_neighbours_join_are_each_laid_out_and_take_new_rows(mode
     arcs += np.random.default_rng(0).normal(0, 1e-3, arcs.shape)
     with pytest.warns(UserWarning, match="3 connected components"):
         layout = model.fit_transform(arcs[::2])
-    for own in np.split(layout, 3):
-        assert own.std(axis=0).max() > 0.1 * layout.std()
-        assert max(abs(stats.spearmanr(axis, position[::2])[0]) for axis in own.T) > 0.95
+    for part in np.split(layout, 3):
+        assert part.std(axis=0).max() > 0.1 * layout.std()
+        assert max(abs(stats.spearmanr(axis, position[::2])[0]) for axis in part.T) > 0.95
     steps = np.linalg.norm(model.transform(arcs[1::2]) - layout, axis=1)
     assert steps.max() < 0.1 * layout.std()
 

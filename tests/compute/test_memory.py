@@ -17,9 +17,9 @@ def test_a_limit_on_a_parent_cgroup_counts(tmp_path, monkeypatch, membership, fo
     for level, allowed in (("", "3000"), ("mine", "max")):
         (tmp_path / folder / level / limit).write_text(allowed)
         (tmp_path / folder / level / "memory.stat").write_text(f"cache 900\n{used} 1000\n")
-    (tmp_path / "own").write_text(f"1:cpu:/other\n{membership}\n")
+    (tmp_path / "cgroup").write_text(f"1:cpu:/other\n{membership}\n")
     monkeypatch.setattr(memory, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(memory, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(memory, "_MEMBERSHIPS", tmp_path / "cgroup")
     assert memory.available_memory() == 2000
 
 

@@ -10,7 +10,8 @@ from ldfa._io.files import atomic_path
 
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
 def test_overwriting_keeps_the_mode(tmp_path, mode):
-    (path := tmp_path / "out.csv").touch()
+    path = tmp_path / "out.csv"
+    path.touch()
     path.chmod(mode)
     with atomic_path(path) as partial:
         assert partial.stat().st_mode & 0o077 & ~mode == 0

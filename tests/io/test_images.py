@@ -10,7 +10,8 @@ RAMP = np.arange(4096).reshape(64, 64)
 
 
 def saved(image, kind, **options):
-    image.save(content := io.BytesIO(), kind, **options)
+    content = io.BytesIO()
+    image.save(content, kind, **options)
     return content.getvalue()
 
 
@@ -40,7 +41,8 @@ def test_further_pages_are_pointed_out():
 @pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_photograph_is_turned_as_pillow_turns_it(orientation, kind):
-    (exif := Image.Exif())[0x0112] = orientation
+    exif = Image.Exif()
+    exif[0x0112] = orientation
     content = saved(Image.fromarray((RAMP[:40] // 16).astype(np.uint8)), kind, exif=exif)
     expected = ImageOps.exif_transpose(Image.open(io.BytesIO(content)))
     np.testing.assert_array_equal(images.decode_grey(content, "x"), expected)

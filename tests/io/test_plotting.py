@@ -16,7 +16,8 @@ def test_thousands_of_labels_share_a_few_dozen_styles():
 def test_long_names_leave_the_legend_beside_the_map():
     labels = np.char.add((np.arange(3000) % 20).astype(str), " of many words" * 20)
     with house_style():
-        axes = (figure := Figure(figsize=(8, 6.5))).add_subplot()
+        figure = Figure(figsize=(8, 6.5))
+        axes = figure.add_subplot()
         class_legend(figure, scatter_classes(axes, POINTS, labels), "How do you feel? " * 20)
         figure.draw_without_rendering()
     drawn = axes.get_window_extent()

@@ -77,12 +77,13 @@ def test_a_large_map_is_assessed_without_its_matrix(monkeypatch):
 def test_what_a_distance_cannot_take_is_refused():
     with pytest.raises(ValueError, match=r"is for amounts, and row 0, column \d+ .* holds -1"):
         ldfa.embed(COUNTS - 1, metric="braycurtis", counts=False)
-    with pytest.raises(ValueError, match="at most 150,000, not 150,001"):
+    with pytest.raises(ValueError, match="at most 150,000 rows, not 150,001"):
         FastLDFA(metric="jaccard").fit(np.ones((150_001, 2)))
 
 
 def test_vaginal_communities_lie_apart_and_are_named_by_their_taxa(data_dir):
-    if not (path := data_dir / "everyday/ravel_counts.csv").exists():
+    path = data_dir / "everyday/ravel_counts.csv"
+    if not path.exists():
         pytest.skip("needs the everyday tables")
     made = ldfa.embed(path, metric="braycurtis", label="Community_group", clusters=True)
     assert made.clusters["label_share"] @ made.clusters["size"] > 0.85 * len(made.table)

@@ -21,7 +21,8 @@ def by_definition(train, new):
 def test_the_score_is_the_distance_to_the_nearest_training_rows(make, digits, tmp_path):
     values, labels = digits
     train, new = values[::2][labels[::2] < 7], values[1::2]
-    scores = (model := make().fit(train)).score_samples(new)
+    model = make().fit(train)
+    scores = model.score_samples(new)
     np.testing.assert_allclose(scores, by_definition(train, new), rtol=0.02)
     assert roc_auc_score(labels[1::2] < 7, scores) > 0.9
     save(model, tmp_path / "m")

@@ -56,7 +56,8 @@ def test_rows_at_distance_zero_share_a_place_also_after_loading(digits, tmp_path
     values = digits[0][np.r_[0:100, 0:10, [3] * 30]]
     given = pairwise_distances(values)
     given = KNeighborsTransformer(n_neighbors=15).fit_transform(values) if as_graph else given
-    points = (model := on_distances()).fit_transform(given)
+    model = on_distances()
+    points = model.fit_transform(given)
     np.testing.assert_array_equal(points[100:], points[np.r_[0:10, [3] * 30]])
     save(model, tmp_path / "m")
     for copy in load(tmp_path / "m"), pickle.loads(pickle.dumps(model)):

@@ -55,6 +55,7 @@ def test_stacks_share_the_pre_training_of_their_first_layers(digits, trained_wid
 )
 def test_another_training_is_not_mistaken_for_the_last(digits, change):
     stack = {"hidden_layers": (30,)}
-    placed(digits[0], stack, cache := TrainingCache({(30,)}))
+    cache = TrainingCache({(30,)})
+    placed(digits[0], stack, cache)
     shared = placed(digits[0], stack | change, cache)
     np.testing.assert_array_equal(shared, placed(digits[0], stack | change))

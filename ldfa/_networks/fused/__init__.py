@@ -17,7 +17,7 @@ def _span_pays(n_points: int, n_inputs: int, n_units: int) -> bool:
 class FusedTrainer:
     batch_bytes = 2**22
     batch_networks = 64
-    uses_own_threads = False
+    is_threaded = False
 
     def autoencode(
         self, stack: Stack, inputs: Array, step_sizes: Array, contraction: float, n_steps: int

@@ -75,7 +75,8 @@ def _back_through_encoders(
     """Finish the gradients from the top down, updating each layer once it has been used."""
     m = len(layers[0].codes)
     for level in range(len(layers) - 1, -1, -1):
-        layer, n_units = layers[level], len(layers[level].weights)
+        layer = layers[level]
+        n_units = len(layer.weights)
         step, bias_step = np.float64(step_sizes[level, 0]), np.float64(step_sizes[level, 1])
         deltas = layer.code_side[:m]
         each.penalised_deltas(deltas, layer.decay, layer.codes, layer.norms, contraction, step)
@@ -95,6 +96,7 @@ def _back_through_encoders(
 def _begin(
     layers: list[PaddedLayer], parameters: Array, padded_inputs: Array, inputs: Array
 ) -> None:
+    """Load one network and its inputs into the workspace."""
     exchange(layers, parameters, True)
     copy_columns(padded_inputs, inputs, inputs.shape[1])
     each.subtract_row(layers[0].input_side[: len(inputs)], padded_inputs, layers[0].centre)
@@ -116,7 +118,8 @@ def autoencode(
 ) -> None:
     """`Trainer.autoencode`, writing the outcome into the last three arguments."""
     m = inputs.shape[1]
-    layers, points = allocate(widths, m), halves(m, widths[0])
+    layers = allocate(widths, m)
+    points = halves(m, widths[0])
     span = allocate_span(m if spanned else 1, widths[1])
     for network in range(len(parameters)):
         _begin(layers, parameters[network, offset:], points, inputs[network])
@@ -142,9 +145,11 @@ def autoencode(
 def _regression_step(layers: list[PaddedLayer], span: Span, step_sizes: Array) -> None:
     m = len(layers[0].codes)
     for level in range(len(layers) - 1, -1, -1):
-        layer, n_units = layers[level], len(layers[level].weights)
-        step, deltas = np.float64(step_sizes[level, 0]), layer.code_side[:m]
-        each.descend_bias(layer.bias, deltas, np.float64(step_sizes[level, 1]))
+        layer = layers[level]
+        n_units = len(layer.weights)
+        step, bias_step = np.float64(step_sizes[level, 0]), np.float64(step_sizes[level, 1])
+        deltas = layer.code_side[:m]
+        each.descend_bias(layer.bias, deltas, bias_step)
         if level == 0:
             # With no decoder, the whole gradient lies in the span of the inputs.
             each.blend(span.mix, layer.decay, deltas, -step)

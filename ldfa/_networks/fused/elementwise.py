@@ -2,14 +2,7 @@
 
 from ldfa._compute.kernels import inner_kernel
 from ldfa._compute.sigmoid import sigmoid
-from ldfa._compute.simd import (
-    LANES,
-    load,
-    multiply_add,
-    splat,
-    store,
-    total,
-)
+from ldfa._compute.simd import LANES, load, multiply_add, splat, store, total
 from ldfa._types import Array
 
 
@@ -87,7 +80,8 @@ def penalised_deltas(
     """
     weight = 2 * contraction / len(codes)
     for j in range(0, codes.shape[1], LANES):
-        squared_slopes, pull = splat(0), weight * load(norms, 0, j)
+        squared_slopes = splat(0)
+        pull = weight * load(norms, 0, j)
         for i in range(len(codes)):
             code = load(codes, i, j)
             slope = code * (1 - code)

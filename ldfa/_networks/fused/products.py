@@ -15,7 +15,7 @@ _DENSE, _STRIDED = numba.float32[:, ::1], numba.float32[:, :]
 
 @inner_kernel
 def padded(width: int) -> int:
-    rounded = -(-width // LANES) * LANES
+    rounded = (width + LANES - 1) // LANES * LANES
     # Rows a multiple of 1 KB apart compete for the same few cache sets.
     return rounded + LANES if rounded % 256 == 0 else rounded
 
@@ -31,7 +31,7 @@ def matrix(rows: int, width: int) -> Array:
 
 @inner_kernel
 def _tile_height(rows_left: int) -> int:
-    """Seven rows go as four and three, since a tile of one row would wait on its own sums."""
+    """The rows of the next tile. Seven go as four and three, since a tile of one row is slow."""
     if rows_left <= TILE_ROWS:
         return rows_left
     if rows_left <= 2 * TILE_ROWS:
@@ -47,7 +47,8 @@ def scale_and_add_product(out: Array, decay: Array, a: Array, b: Array) -> None:
     whole, rest = divmod(width // LANES, TILE_VECTORS)
     # Walk through the larger of `out` and `b` once, while the smaller stays in cache.
     stride = max(whole, 1) if n_rows > a.shape[1] else 1
-    for first in range(0, whole + (rest > 0), stride):
+    n_tiles = whole + 1 if rest else whole
+    for first in range(0, n_tiles, stride):
         tiles, vectors = (stride, TILE_VECTORS) if first < whole else (1, rest)
         row = 0
         while row < n_rows:

@@ -15,7 +15,7 @@ from ldfa._types import Array
 
 
 class Span(NamedTuple):
-    """V stays in the layer's `weights`."""
+    """The small matrices of that form. V stays in the layer's `weights`."""
 
     mix: Array  # A (m, h)
     rest: Array  # X @ V.T (m, h)
@@ -89,7 +89,7 @@ def complete_gradient(span: Span, layer: PaddedLayer) -> None:
 
 @inner_kernel
 def descend_in_span(span: Span, layer: PaddedLayer) -> None:
-    """The update, given `layer.code_side` already multiplied by minus the step size."""
+    """Update V and A, given `layer.code_side` already multiplied by minus the step size."""
     m, n_units = len(span.mix), len(layer.weights)
     decoder_inputs = layer.code_side[m:]
     scale_and_add_product(

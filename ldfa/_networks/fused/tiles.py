@@ -45,7 +45,8 @@ class _Matrix:
         self.origin = self.at(*corner)
 
     def at(self, row: Any, column: Any) -> Any:
-        builder, address = self.builder, self.builder.bitcast(self.origin, cgutils.voidptr_t)
+        builder = self.builder
+        address = builder.bitcast(self.origin, cgutils.voidptr_t)
         for index, stride in zip((row, column), self.strides, strict=True):
             index = _INDEX(index) if isinstance(index, int) else index
             address = builder.gep(address, [builder.mul(index, stride)])

@@ -39,8 +39,10 @@ class TrainingSet:
     def for_each_batch(
         self, train: Callable[[Batch], None], widths: tuple[int, ...], title: str
     ) -> None:
-        batches, progress = list(self._batches(widths)), title if self.verbose else None
-        if not self.trainer.uses_own_threads:
+        """Call `train` on every batch, from a pool of threads unless the trainer brings its own."""
+        batches = list(self._batches(widths))
+        progress = title if self.verbose else None
+        if not self.trainer.is_threaded:
             for_each(train, batches, self.n_jobs, progress)
             return
         with progress_bar(len(batches), progress) as bar:
