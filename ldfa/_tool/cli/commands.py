@@ -9,10 +9,9 @@ from ldfa._tool.cli.messages import say
 
 def keywords(flags: Namespace, *left_out: str) -> dict[str, Any]:
     """The flags as the package's keyword arguments."""
-    named = {
-        name: v for name, v in vars(flags).items() if name not in ("command", "input", *left_out)
-    }
-    return named | {"header": flags.header and flags.header == "yes"}
+    skipped = ("command", "input", *left_out)
+    named = {name: value for name, value in vars(flags).items() if name not in skipped}
+    return named | {"header": {"yes": True, "no": False}.get(flags.header)}
 
 
 def _say_written(flags: Namespace) -> None:
@@ -49,6 +48,6 @@ def plot(flags: Namespace) -> None:
 def compare(flags: Namespace) -> None:
     from ldfa._tool.comparison import FILES, compare_methods
 
-    methods = flags.methods and [name.strip() for name in flags.methods.split(",")]
+    methods = [name.strip() for name in flags.methods.split(",")] if flags.methods else None
     print(compare_methods(flags.input, **keywords(flags, "methods"), methods=methods))
     say(f"Wrote {', '.join(FILES)} in {flags.output}.")

@@ -18,7 +18,7 @@ def say(message: object) -> None:
 
 @contextmanager
 def plain_messages() -> Iterator[None]:
-    """Say the package's notes, and each of its warnings once, and why a first run is slow."""
+    """Print the package's notes, each of its warnings once, and a notice when it compiles."""
     from numba.core import event
 
     said: set[str] = set()
@@ -29,7 +29,7 @@ def plain_messages() -> Iterator[None]:
             say(text)
 
     def show(message: object, *_: Any, **__: Any) -> None:
-        if _MISSING_GLYPH in str(message):  # Matplotlib warns of each one
+        if _MISSING_GLYPH in str(message):  # Matplotlib warns of each character.
             message = "The plot's font lacks some characters, which are drawn as boxes."
         say_once(f"Warning: {message}")
 
