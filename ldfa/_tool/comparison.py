@@ -37,9 +37,10 @@ def _warn(message: str) -> None:
 
 
 def _named_method(name: str) -> str:
+    """The method's name as the registry spells it, or the path of a class that can be imported."""
     if "." not in name:
         return require_name(name, list(METHODS), "method")
-    estimator_class(name)  # so that a mistyped path fails before any work
+    estimator_class(name)  # A mistyped path then fails before any work.
     return name
 
 
@@ -47,20 +48,24 @@ def _choose_methods(asked: Sequence[str] | None) -> list[str]:
     if asked:
         return list(dict.fromkeys(map(_named_method, asked)))
     usual = [name for name, method in METHODS.items() if method.compared]
-    if absent := [name for name in usual if not is_installed(name)]:
-        _warn(f"Left out {', '.join(absent)}: `pip install umap-learn torch` adds them.")
+    absent = [name for name in usual if not is_installed(name)]
+    if absent:
+        _warn(f"Left out {', '.join(absent)}. To add them, run `pip install umap-learn torch`.")
     return [name for name in usual if name not in absent]
 
 
 def _draws(samples: Samples, seeds: range, max_rows: int) -> dict[int, Draw]:
-    labelled, draws = samples.label is not None, {}
+    """A random draw of the rows for each seed. With labels, each has training and test rows."""
+    labelled = samples.label is not None
     if labelled:
         usable, labels = samples.labelled_rows("pass --label COLUMN")
     else:
-        usable, labels = np.arange(samples.values.shape[0]), np.full(samples.values.shape[0], "")
-        log.info("Without --label, the maps are scored on faithfulness alone.")
+        usable = np.arange(samples.values.shape[0])
+        labels = np.full(len(usable), "")
+        log.info("Without --label, the maps are scored only on how faithful they are to the data.")
     if len(usable) < 4:
         raise ValueError(f"A comparison needs at least four rows, not {len(usable)}.")
+    draws = {}
     for seed in seeds:
         rows, train = draw_rows(labels, {"max_rows": max_rows, "split": labelled}, seed)
         draws[seed] = Draw(samples.values[usable[rows]], labels[rows], train)
@@ -69,16 +74,18 @@ def _draws(samples: Samples, seeds: range, max_rows: int) -> dict[int, Draw]:
 
 
 def _records(run: Run, draw: Draw, seed: int, prepared: Callable[[Draw], Draw]) -> list[Record]:
-    """That of the whole draw's map and, if there are labels, that of a fit on its training rows."""
-    labelled, whole = not draw.train.all(), draw._replace(train=np.ones_like(draw.train))
+    """Score a map of the whole draw. With labels, also score a fit on its training rows."""
+    labelled = not draw.train.all()
+    whole = draw._replace(train=np.ones_like(draw.train))
     fits = [(whole, ["purity", *_FAITHFULNESS] if labelled else _FAITHFULNESS)]
     if labelled and hasattr(build(run.estimator, {}), "transform"):
         fits.append((draw, ["1-NN"]))
     elif labelled:
-        _warn(f"{run.estimator} cannot place new rows, so it has no accuracy.")
+        _warn(f"{run.estimator} cannot place new rows, so it has no 1-NN score.")
     records = []
     for rows, metrics in fits:
-        record, embedded = embed_run(run, ready := prepared(rows), seed, -1)
+        ready = prepared(rows)
+        record, embedded = embed_run(run, ready, seed, -1)
         add_scores(record, ready, embedded, {name: METRICS[name] for name in metrics}, -1)
         if rows is whole and run.estimator != "Unreduced":
             add_points(record, embedded)
@@ -86,7 +93,21 @@ def _records(run: Run, draw: Draw, seed: int, prepared: Callable[[Draw], Draw]) 
     return records
 
 
+def _entries(
+    method: str, dims: int, source: str, draws: dict[int, Draw], prepared: Callable[[Draw], Draw]
+) -> list[Entry]:
+    """One method's results on every draw, in the form that the suite's tables take."""
+    parameters = {"n_components": dims} if "n_components" in default_parameters(method) else {}
+    place = {"study": "main", "dataset": "input", "source": source, "method": method}
+    return [
+        Entry(place | _BLANK_PLACE, list(record.scores), record)
+        for seed, draw in draws.items()
+        for record in _records(Run({}, method, parameters), draw, seed, prepared)
+    ]
+
+
 def _write(entries: list[Entry], dims: int, files: dict[str, Path]) -> str:
+    """Write the plots and the tables, and return the mean scores as text."""
     order = {name: place for place, name in enumerate(["purity", "1-NN", *_FAITHFULNESS])}
     scores = score_table(entries).sort_values("metric", key=lambda m: m.map(order), kind="stable")
     names = list(dict.fromkeys(entry.place["method"] for entry in entries))
@@ -120,11 +141,13 @@ def compare_methods(
 ) -> str:
     """Write `FILES` into the folder `output`, and return a table of the mean scores."""
     choices = Choices(**{field.name: reading.pop(field.name) for field in fields(Choices)})
-    if (options := ReadOptions(**reading)).metric not in ("euclidean", *BY_ANGLE):
+    options = ReadOptions(**reading)
+    if options.metric not in ("euclidean", *BY_ANGLE):
         raise ValueError(
-            f"Most methods need features, so compare takes no {options.metric} distances."
+            f"compare cannot use --metric {options.metric}, as most methods lack that distance."
         )
-    methods, samples = _choose_methods(methods), read_input(path, options)
+    methods = _choose_methods(methods)
+    samples = read_input(path, options)
     choices = settle_choices(samples, choices, options.metric)
     samples = blanks.with_rule_for_blanks(samples, choices.tfidf or options.metric in BY_ANGLE)
     samples = samples.only(~blanks.blank_rows(samples, samples.schema))
@@ -138,12 +161,12 @@ def compare_methods(
             values = unit_rows(values, options.metric == "correlation")
         return draw._replace(values=densified(values))
 
-    # Faults of the input are found here once, or they would be each method's.
+    # The input is checked once here, or every method would report the same faults.
     first = fit_preparation(samples, choices, draws[seed].values[draws[seed].train])
     log.info(first.description(samples.feature_names))
     values = checked_data(StandardScaler(), first.apply(samples.values), reset=True)
     warn_of_extreme_cells(values if first.steps else samples.for_estimator(), values)
-    # Their advice cannot be taken here, and their row numbers are those of a draw.
+    # These warnings name flags that `compare` lacks, and number the rows of a draw.
     for kind in FutureWarning, DataWarning, MapWarning, NoveltyWarning:
         warnings.simplefilter("ignore", kind)
 
@@ -152,22 +175,8 @@ def compare_methods(
     with staged([output / name for name in FILES], [path]) as files:
         with progress_bar(len(methods), None if options.quiet else "Comparing") as bar:
             for method in methods:
-                width = (
-                    {"n_components": dims} if "n_components" in default_parameters(method) else {}
-                )
-                place = {
-                    "study": "main",
-                    "dataset": "input",
-                    "source": samples.name,
-                    "method": method,
-                }
                 try:
-                    own = [
-                        r
-                        for n, d in draws.items()
-                        for r in _records(Run({}, method, width), d, n, prepared)
-                    ]
-                    entries += [Entry(place | _BLANK_PLACE, list(r.scores), r) for r in own]
+                    entries += _entries(method, dims, samples.name, draws, prepared)
                 except (ValueError, TypeError, MemoryError, RuntimeError) as error:
                     _warn(f"Left out {method}, which failed: {error}")
                 bar.update()

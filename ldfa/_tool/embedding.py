@@ -41,6 +41,7 @@ def _estimator(
     supervision: float,
     **settings: Any,
 ) -> Any:
+    """The unfitted estimator. A flag that its method lacks is refused."""
     check_choice(method, "method", ("fast", "ldfa", "rlgs"))
     if method != "fast" and metric != "euclidean":
         raise ValueError(f"--metric {metric} needs FastLDFA: leave out --method.")
@@ -48,17 +49,21 @@ def _estimator(
         flag = "--exaggeration" if exaggeration else "--supervision"
         raise ValueError(f"{flag} is for FastLDFA: leave out --method.")
     check_choice(metric, "metric", METRICS)
-    settings |= {"supervision": supervision} if supervision else {}
-    settings |= {"exaggeration": exaggeration} if exaggeration is not None else {}
+    if supervision:
+        settings["supervision"] = supervision
+    if exaggeration is not None:
+        settings["exaggeration"] = exaggeration
     if method == "rlgs":
         if neighbors:
             raise ValueError("RLGS has no neighbour count: leave out --neighbors.")
         return RLGS(dims)
-    settings |= {"n_neighbors": neighbors} if neighbors else {}
+    if neighbors:
+        settings["n_neighbors"] = neighbors
     return LDFA(dims, **settings) if method == "ldfa" else FastLDFA(dims, metric=metric, **settings)
 
 
 def _check_options(options: ReadOptions, choices: Choices) -> None:
+    """Refuse flags that contradict one another, before anything is read."""
     changing = [
         field.name.replace("_", "-") for field in fields(choices) if getattr(choices, field.name)
     ]
@@ -67,10 +72,11 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
         raise ValueError(f"Precomputed distances are used as they are: leave out --{changing[0]}.")
     if options.metric in OF_AMOUNTS and len(options.batch):
         raise ValueError(
-            f"--batch gives principal components, which have no {options.metric} distance."
+            f"--batch cannot be used with --metric {options.metric}. It turns the amounts into "
+            "principal components, which have no such distance."
         )
     if options.metric == "precomputed" and len(options.batch):
-        raise ValueError("--batch corrects features, and precomputed distances have none.")
+        raise ValueError("--batch needs features, so it cannot correct precomputed distances.")
     if options.graph and options.metric != "precomputed":
         raise ValueError("--graph is for --metric precomputed.")
     if len(options.batch):
@@ -78,26 +84,28 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
 
 
 def _earlier_map(init: PathLike | Map | None, estimator: Any) -> Map | None:
+    """The map that --init names, if this estimator can start from it."""
     if init is None:
         return None
     if not isinstance(estimator, FastLDFA):
         raise ValueError("--init is for FastLDFA: leave out --method.")
     earlier = init if isinstance(init, Map) else Map.load(init)
-    if (dims := earlier.coordinates.shape[1]) != estimator.n_components:
+    dims = earlier.coordinates.shape[1]
+    if dims != estimator.n_components:
         raise ValueError(f"The map to start from has {dims} dimensions: pass --dims {dims}.")
     return earlier
 
 
 def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> Array:
-    """Where the earlier map puts these rows. It reads them in its own way, with its own words."""
+    """Where the earlier map puts these rows, read as it reads any new rows."""
     model = earlier._model
-    with warnings.catch_warnings(action="ignore"):  # they have been said once
+    with warnings.catch_warnings(action="ignore"):  # The first reading gave the same warnings.
         if model.schema.signature and model.schema.features == samples.schema.features:
-            rows = samples  # describing images or sentences again would take as long again
+            rows = samples  # This saves running the pretrained network a second time.
         else:
             rows = read_samples(data, replace(options, fitted=model.wanted, features=None, use=()))
         if rows.values.shape[0] != samples.values.shape[0]:
-            raise ValueError("The map to start from leaves out other rows. Use its --missing.")
+            raise ValueError("That map would leave out different rows. Pass the same --missing.")
         return model.place(model.prepare(rows)[1]).coordinates
 
 
@@ -175,27 +183,20 @@ def embed(
     """
     check_keywords(embed, reading)
     options = ReadOptions(**reading, metric=metric)
-    _check_options(options, choices := Choices(standardize, tame_tails, scale_flags, counts, tfidf))
-    estimator = _estimator(
-        method,
-        dims,
-        neighbors,
-        metric,
-        exaggeration,
-        supervision,
-        random_state=seed,
-        verbose=not options.quiet,
-    )
+    choices = Choices(standardize, tame_tails, scale_flags, counts, tfidf)
+    _check_options(options, choices)
+    settings = {"random_state": seed, "verbose": not options.quiet}
+    estimator = _estimator(method, dims, neighbors, metric, exaggeration, supervision, **settings)
     if isinstance(estimator, LDFA):
         estimator.set_params(out_of_sample=out_of_sample)
     earlier = _earlier_map(init, estimator)
-    scores, clusters = scores or review is not None, clusters or resolution is not None
+    scores = scores or review is not None
+    clusters = clusters or resolution is not None
     if clusters:
-        check_positive(
-            resolution := RESOLUTION if resolution is None else resolution, "--resolution"
-        )
+        resolution = RESOLUTION if resolution is None else resolution
+        check_positive(resolution, "--resolution")
     inputs = [path_of(data)]
-    # A map may replace the one that it started from, but only with its model.
+    # Only --save may replace the model that --init names.
     refuse_overwriting([output, plot, review], [earlier._model.path] if earlier else [])
     with staged_map(output, plot, save, review, clusters, inputs) as files:
         samples = read_input(data, options)
@@ -209,7 +210,7 @@ def embed(
             try:
                 start = _start(earlier, data, options, samples)
             except ValueError as error:
-                raise ValueError(f"--init needs a map of such rows as these. {error}") from None
+                raise ValueError(f"--init needs a map of the same kind of data. {error}") from None
             estimator.set_params(init=start[~prepared.blank])
         classes = supervising.labels_to_fit(prepared.rows) if supervision else None
         graph = estimator._fit_with_graph(prepared.fitted, classes)

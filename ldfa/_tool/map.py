@@ -64,7 +64,7 @@ class Map:
     _color: Any = None
     _is_new: bool = False  # whether these rows were placed on the map of others
     verdict: str = ""
-    _nearest: Neighbours | None = None  # in the data, which `load` lacks
+    _nearest: Neighbours | None = None  # each row's neighbours in the data; a loaded map has none
     _outlying: Array | None = None
 
     @property
@@ -96,10 +96,13 @@ class Map:
     ) -> "Map":
         """Place new rows on this map, as `ldfa transform` does, whose flags are the keywords."""
         check_keywords(self.transform, reading)
-        model, metric = self._model, getattr(self.estimator, "metric", None)
+        model = self._model
+        metric = getattr(self.estimator, "metric", None)
         options = ReadOptions(**reading, metric=metric, fitted=model.wanted)
         if len(options.batch) and not model.corrector:
-            raise ValueError("The model was fitted without --batch, so cannot correct for one.")
+            raise ValueError(
+                "The model was fitted without --batch, so it cannot correct for batches."
+            )
         scores = scores or review is not None
         inputs = [path_of(data), model.path]
         with outputs.staged_map(output, plot, review=review, inputs=inputs) as files:
@@ -108,10 +111,9 @@ class Map:
             samples = replace(spelt_as_known(samples, model.known), counts=model.wanted.raw_counts)
             check_review(samples, review)
             tables.check_writable(samples, self.estimator.n_components, files.table)
-            if not samples.matched and (
-                samples.columns or model.schema.features_by_name or path_of(data)
-            ):
-                warn("Matched the features by position, as they are not named on both sides.")
+            names_expected = samples.columns or model.schema.features_by_name or path_of(data)
+            if names_expected and not samples.matched:
+                warn("Matched the features by position, as the model or the input lacks names.")
             made = self._with_new_rows(samples, scores, color)
             log.info(made.verdict)
             made._singled_out.report()
@@ -119,35 +121,40 @@ class Map:
         return made
 
     def _with_new_rows(self, samples: Samples, scores: bool, color: Any) -> "Map":
-        model, nearest, found = self._model, None, None
+        """Place and judge new rows. Blank rows are set aside, and put back at the end."""
+        model = self._model
+        nearest = row_scores = None
         blank = blanks.blank_rows(samples, model.schema)
         if blank.all():
             coordinates = np.empty((0, self.estimator.n_components))
             by_row = model.clusters.columns([]) if model.clusters else {}
-            found = scoring.of_no_rows(bool(model.known), bool(samples.label)) if scores else None
-            verdict = "Verdict: these rows hold nothing that the model knows."
+            if scores:
+                row_scores = scoring.of_no_rows(bool(model.known), bool(samples.label))
+            verdict = "Verdict: every row is blank, or holds nothing that the model knows."
         else:
-            prepared, corrected = model.prepare(rows := samples.only(~blank))
-            coordinates, matches = placed = model.place(corrected)
+            rows = samples.only(~blank)
+            prepared, corrected = model.prepare(rows)
+            placed = model.place(corrected)
+            coordinates, matches = placed
             verdict = "Verdict: these rows are like the training rows, and belong on this map."
             if warn_of_far_rows(model.space, matches):
                 verdict = "Verdict: some or all of these rows don't belong with the training rows."
             by_row = model.clusters.assign(model.space, matches) if model.clusters else {}
             if scores:
                 names = samples.row_names[~blank]
-                found = scoring.of_new_rows(model, rows, names, placed, as_matrix(prepared))
+                row_scores = scoring.of_new_rows(model, rows, names, placed, as_matrix(prepared))
             nearest = blanks.links_with_blanks(
                 matches.found, model.first_rows, model.space.unit, blank
             )
         coordinates = blanks.with_blanks(coordinates, blank, self.estimator.embedding_)
         title = f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
-        by_row, outlying = scoring.with_blanks(by_row, found, blank)
+        by_row, outlying = scoring.with_blanks(by_row, row_scores, blank)
         return Map(
             model, samples, coordinates, title, by_row, color, True, verdict, nearest, outlying
         )
 
     def plot(self, color: Any = None, ax: Any = None) -> Figure:
-        """The first two dimensions, in a new figure or in `ax`, an Axes for each panel.
+        """Draw the first two dimensions, in a new figure or in `ax`, which has an Axes per panel.
 
         `color` is the name of any column, score or gene, a list of names for a panel each, or a
         value for each row. By default it is the label, or else the cluster.
@@ -180,14 +187,15 @@ class Map:
     def load(cls, path: PathLike) -> Self:
         """The map of a saved model's training rows, with the labels and colours that it kept."""
         model = Model.load(path)
-        label, kept = model.schema.label or "label", model.colouring
+        label = model.schema.label or "label"
+        kept = model.colouring
         carried: dict[str, Any] = {label: model.known.labels} if model.known else {}
         if kept and not (model.clusters and kept.name in annotated.CLUSTER_COLUMNS):
             carried = {kept.name: kept.cells} | carried
         coordinates = model.estimator.embedding_
         samples = Samples(coordinates, model.schema, None, carried, label if model.known else None)
-        found = model.clusters.columns(model.clusters.of_row) if model.clusters else {}
-        return cls(model, samples, coordinates, model.name, found, kept.name if kept else None)
+        by_row = model.clusters.columns(model.clusters.of_row) if model.clusters else {}
+        return cls(model, samples, coordinates, model.name, by_row, kept.name if kept else None)
 
     def _write(self, files: outputs.MapFiles) -> None:
         if files.table:
@@ -199,17 +207,21 @@ class Map:
             tables.write_text(self.clusters.round(3).to_dict("list"), files.clusters)
         if files.plot:
             drawing.write_pictures(self._pictures(self._color), files.plot)
-        if files.review and (folder := self._samples.image_folder):
+        folder = self._samples.image_folder
+        if files.review and folder:
             labels = self._samples.carried.get("label", [])
             write_review(self._singled_out.sections(), folder, labels, files.review)
         if files.model:
             self.save(files.model)
 
     def _graph(self) -> annotated.Graph | None:
-        if self._is_new or (found := self._nearest) is None:
+        """The neighbour graph for an .h5ad file. New rows have none among themselves."""
+        found = self._nearest
+        if self._is_new or found is None:
             return None
         lengths = np.sqrt(np.nan_to_num(found.squared_distances, posinf=0))
-        (distances := neighbour_matrix(found.indices, lengths)).eliminate_zeros()
+        distances = neighbour_matrix(found.indices, lengths)
+        distances.eliminate_zeros()
         return annotated.Graph(shared_neighbours(found), distances, found.indices.shape[1] + 1)
 
     def _pictures(self, color: Any) -> list[Picture]:
@@ -219,8 +231,9 @@ class Map:
                 shown, self.coordinates, self._title, color, self._model, self._nearest
             )
         colourings = colours.colourings_of(shown, color)
-        if (kept := self._model.colouring) and self._nearest is None:  # A file kept only this one.
-            colourings = [kept if own.name == kept.name else own for own in colourings]
+        kept = self._model.colouring
+        if kept and self._nearest is None:  # A loaded map knows this colouring's order and unit.
+            colourings = [kept if asked.name == kept.name else asked for asked in colourings]
         pictures = drawing.pictures_of(shown, self.coordinates, self._title, colourings)
         return [replace(picture, nearest=self._nearest) for picture in pictures]
 
@@ -230,7 +243,8 @@ class Map:
         return f"<Map of {size}. {self.verdict}".strip() + ">"
 
     def _repr_html_(self) -> str:
-        self.plot().savefig(picture := BytesIO(), format="png", dpi=80)
+        picture = BytesIO()
+        self.plot().savefig(picture, format="png", dpi=80)
         source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
         words = html.escape(repr(self)[1:-1])
         return f'<p>{words}</p><img src="{source}" alt="The map">{self.table.head().to_html()}'

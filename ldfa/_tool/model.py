@@ -1,4 +1,4 @@
-"""All that a map keeps in order to take more rows."""
+"""The model behind a map: what it keeps in order to place new rows."""
 
 import warnings
 from dataclasses import asdict, dataclass, replace
@@ -27,7 +27,7 @@ from ldfa._tool.storing import read_model, write_model
 from ldfa._tool.writing.picture import Colouring
 from ldfa._types import Array
 
-# Not passed on, as `transform` says itself how the features were matched.
+# This warning of scikit-learn's is hidden, as `transform` says how it matched the features.
 _NAMES_DIFFER = "X (has|does not have valid) feature names"
 
 
@@ -60,7 +60,7 @@ class Model:
     corrector: BatchCorrector | None = None
     clusters: Clusters | None = None
     row_names: RowNames | None = None
-    filler: GapFiller | None = None  # for new rows' gaps, if the training rows had none
+    filler: GapFiller | None = None  # for new rows' missing values, if the training rows had none
 
     @property
     def name(self) -> str:
@@ -77,7 +77,7 @@ class Model:
 
     @property
     def coordinates(self) -> Array:
-        """Of the samples."""
+        """The place of each sample, which is a distinct training row."""
         return self.estimator._coordinates
 
     @property
@@ -87,12 +87,19 @@ class Model:
         return first[inverse[-len(self.coordinates) :]]
 
     def save(self, path: PathLike) -> None:
-        steps = [*self.preparation.steps, *filter(None, [self.corrector])]
+        steps = list(self.preparation.steps)
+        if self.corrector:
+            steps.append(self.corrector)
         pipeline = make_pipeline(*steps, self.estimator) if steps else self.estimator
-        kept = {name: (part := getattr(self, name)) and part._asdict() for name in _PARTS}
-        kept["donors"] = self.filler and self.filler.donors_
-        arrays = {name: kept.pop(name) for name in ("row_names", "donors")}
-        reading = asdict(self.schema) | kept | {"colouring": self.colouring}
+        reading = asdict(self.schema) | {
+            "known": self.known._asdict() if self.known else None,
+            "clusters": self.clusters._asdict() if self.clusters else None,
+            "colouring": self.colouring,
+        }
+        arrays = {
+            "row_names": self.row_names._asdict() if self.row_names else None,
+            "donors": self.filler.donors_ if self.filler else None,
+        }
         write_model(pipeline, path, reading, arrays)
 
     @classmethod
@@ -101,17 +108,18 @@ class Model:
         *steps, estimator = model.named_steps.values() if isinstance(model, Pipeline) else [model]
         corrector = steps.pop() if steps and isinstance(steps[-1], BatchCorrector) else None
         preparation = Preparation(tuple(steps))
-        if stored is None:  # `ldfa.save` wrote it
+        if stored is None:  # `ldfa.save` wrote the file, so it holds only the estimator's steps.
             columns = list(getattr(model, "feature_names_in_", []))
             missing = "impute" if preparation.imputes else ""
             stored = {"kind": "table", "columns": columns, "missing": missing}
-        parts = {
-            name: kind(**fields)
-            for name, kind in _PARTS.items()
-            if (fields := stored.pop(name, None))
-        }
-        parts["colouring"] = (colouring := stored.pop("colouring", None)) and Colouring(*colouring)
-        if (donors := stored.pop("donors", None)) is not None:
+        parts = {}
+        for name, kind in _PARTS.items():
+            if fields := stored.pop(name, None):
+                parts[name] = kind(**fields)
+        if colouring := stored.pop("colouring", None):
+            parts["colouring"] = Colouring(*colouring)
+        donors = stored.pop("donors", None)
+        if donors is not None:
             parts["filler"] = GapFiller().fit(donors)
         schema = Schema(**stored)
         return cls(
@@ -119,19 +127,21 @@ class Model:
         )
 
     def _without_gaps(self, values: Any) -> Any:
+        """Fill in missing values, unless the preparation will."""
         if self.preparation.imputes or not gaps_in(values).sum():
             return values
         if self.filler:
             return self.filler.transform(densified(values))
         # A model of sparse rows, or of format 3 and before, has no training rows to fill from.
         if not np.ravel(gaps_in(values).sum(axis=0) < values.shape[0]).all():
-            raise ValueError("This model cannot fill a column that every row lacks. Fit it again.")
+            raise ValueError("A column is empty in every row, and this model cannot fill it in.")
         return GapFiller().fit_transform(densified(values))
 
     def prepare(self, samples: Samples) -> tuple[Any, Any]:
-        """New rows' features, and those with any batch effect taken out."""
+        """The prepared features of new rows, before and after any correction for batches."""
         first = next(filter(None, [*self.preparation.steps, self.corrector, self.estimator]))
-        if (width := samples.values.shape[1]) != first.n_features_in_:
+        width = samples.values.shape[1]
+        if width != first.n_features_in_:
             raise ValueError(
                 f"The model was fitted on {first.n_features_in_:,} features, and these rows have "
                 f"{width:,}."
@@ -146,10 +156,10 @@ class Model:
         return values, batching.correct(self.corrector, samples, values, columns)
 
     def place(self, prepared: Any) -> Placed:
-        """One query finds the rows' nearest samples, for their places and for all said of them."""
-        with warnings.catch_warnings(), library_threads(n_jobs := self.estimator.n_jobs):
+        """Place new rows. Their nearest samples are returned too, as the scores need them."""
+        n_jobs = self.estimator.n_jobs
+        with warnings.catch_warnings(), library_threads(n_jobs):
             warnings.filterwarnings("ignore", _NAMES_DIFFER)
-            matches = self.space.search(
-                values := self.estimator._new_data(prepared), NEIGHBOURS, n_jobs
-            )
+            values = self.estimator._new_data(prepared)
+            matches = self.space.search(values, NEIGHBOURS, n_jobs)
             return Placed(self.estimator._place_matched(values, matches), matches)

@@ -53,12 +53,15 @@ _DAMAGE = (
     TypeError,
     ValueError,
     AttributeError,
+    OSError,
+    RuntimeError,
 )
 
 
 def _fitted_names(step: Any) -> list[str]:
-    own = step._fitted_names if isinstance(step, Storable) else _PREPARING[type(step)]
-    return ["n_features_in_", *own, *(name for name in _OPTIONAL_NAMES if hasattr(step, name))]
+    """The attributes of this step that a file stores."""
+    required = step._fitted_names if isinstance(step, Storable) else _PREPARING[type(step)]
+    return ["n_features_in_", *required, *(name for name in _OPTIONAL_NAMES if hasattr(step, name))]
 
 
 def _encode(value: Any, arrays: list[Array]) -> Any:
@@ -82,6 +85,7 @@ def _encode(value: Any, arrays: list[Array]) -> Any:
 
 
 def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
+    """The value that `_encode` was given, with its arrays read from the archive."""
     if not isinstance(value, dict):
         return value
     ((kind, content),) = value.items()
@@ -89,7 +93,8 @@ def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
         with archive.open(f"arr_{content}.npy") as stream:
             return np.lib.format.read_array(stream, allow_pickle=False)
     if kind == "csr":
-        (matrix := sparse.csr_array(*_decode(content, archive))).check_format()
+        matrix = sparse.csr_array(*_decode(content, archive))
+        matrix.check_format()
         return matrix
     if kind == "names":
         return np.array(content, object)
@@ -115,12 +120,13 @@ def _describe(step: Any, arrays: list[Array]) -> dict[str, Any]:
 
 def _rebuild(described: Mapping[str, Any], archive: zipfile.ZipFile, version: int) -> Any:
     parameters = _decode(described["parameters"], archive)
-    kind, state = _CLASSES[described["class"]], parameters | _decode(described["state"], archive)
+    kind = _CLASSES[described["class"]]
+    state = parameters | _decode(described["state"], archive)
     # An estimator is not constructed, as it may no longer take the parameters that were stored.
     step = kind.__new__(kind) if issubclass(kind, Storable) else kind(**parameters)
     if isinstance(step, Storable):
         step._restore(state, version)
-    elif isinstance(step, SimpleImputer):  # its private state differs between releases
+    elif isinstance(step, SimpleImputer):  # Its private state varies by release, so it is refitted.
         step.fit(pd.DataFrame([state["statistics_"]], columns=state.get("feature_names_in_")))
         vars(step).update(state)
         return step
@@ -144,7 +150,7 @@ def write_model(
     reading: Mapping[str, Any] | None,
     kept: Mapping[str, Any] | None = None,
 ) -> None:
-    """`reading` is what a `Map` knows of its input, as JSON. What it has `kept` may hold arrays."""
+    """Write the model, with what a `Map` adds: `reading` as JSON, and `kept`, which has arrays."""
     *before, estimator = model.named_steps.values() if isinstance(model, Pipeline) else [model]
     if type(estimator) not in _ESTIMATORS or not all(map(_can_be_stored, before)):
         raise TypeError(
@@ -165,6 +171,7 @@ def write_model(
 
 
 def read_model(path: PathLike) -> tuple[Any, dict[str, Any] | None]:
+    """The model, and what a `Map` added to it. That is None if `save` wrote the file."""
     with Path(path).open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -173,17 +180,17 @@ def read_model(path: PathLike) -> tuple[Any, dict[str, Any] | None]:
                     raise ValueError(header["format"])
                 if header["version"] > VERSION:
                     raise NewerVersionError(path, header["version"])
-                # A member is checked only once read to its end, which a bad header can prevent.
+                # Reading an array with a damaged header may stop before its checksum is tested.
                 if damaged := archive.testzip():
                     raise ValueError(damaged)
                 steps = [_rebuild(step, archive, header["version"]) for step in header["steps"]]
                 names = header["pipeline"]
                 model = Pipeline(list(zip(names, steps, strict=True))) if names else steps[0]
                 kept = _decode(header.get("arrays"), archive) or {}
-                return model, header["reading"] and header["reading"] | kept
+                return model, header["reading"] | kept if header["reading"] else None
         except NewerVersionError:
             raise
-        except (*_DAMAGE, OSError, RuntimeError) as error:
+        except _DAMAGE as error:
             raise ValueError(f"{path} is not an ldfa model, or is truncated or damaged.") from error
 
 

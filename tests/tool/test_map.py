@@ -40,10 +40,8 @@ def test_it_is_the_estimator_on_scaled_columns(wines):
     np.testing.assert_array_equal(
         made.table[DIMS], ldfa.FastLDFA(random_state=3).fit_transform(values)
     )
-    assert (
-        f"trustworthiness {ldfa.assess(values, made.coordinates).trustworthiness:.2f}"
-        in made.verdict
-    )
+    trustworthiness = ldfa.assess(values, made.coordinates).trustworthiness
+    assert f"{trustworthiness:.2f} for trustworthiness" in made.verdict
 
 
 @pytest.mark.filterwarnings("ignore::ldfa.ReadingWarning")
@@ -91,9 +89,11 @@ def test_an_anndata_is_mapped_and_written_without_being_changed(digits, tmp_path
 @pytest.mark.parametrize("method", ["fast", "ldfa", "rlgs"])
 def test_a_loaded_map_places_rows_as_the_fresh_one_and_as_the_command_do(mixed, method, tmp_path):
     made = ldfa.embed(mixed[:140], method=method, standardize=True, **MIXED)
-    made.save(model := tmp_path / "model.ldfa")
+    model = tmp_path / "model.ldfa"
+    made.save(model)
     new = mixed[140:][mixed.columns[::-1]]
-    fresh, loaded = (own.transform(new, scores=True).table for own in (made, ldfa.Map.load(model)))
+    fresh = made.transform(new, scores=True).table
+    loaded = ldfa.Map.load(model).transform(new, scores=True).table
     pd.testing.assert_frame_equal(fresh, loaded)
     assert np.mean(fresh["vote"] == fresh["grower"].astype(str)) > 0.85
     new.to_csv(tmp_path / "new.csv")

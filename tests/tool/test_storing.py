@@ -115,7 +115,8 @@ def test_loading_runs_no_code(tmp_path):
 
 
 def test_a_failed_save_keeps_the_old_file(digits, tmp_path, monkeypatch):
-    (path := tmp_path / "model").write_text("old")
+    path = tmp_path / "model"
+    path.write_text("old")
     with pytest.raises(NotFittedError):
         save(RLGS(), path)
     with pytest.raises(TypeError, match="not this PCA"):

@@ -18,15 +18,13 @@ from ldfa._tool.model import Model
 from ldfa._tool.preparing import blanks, labels, supervising
 from ldfa._tool.preparing.features import Prepared
 from ldfa._tool.preparing.imputation import GapFiller
-from ldfa._tool.preparing.options import (
-    log,
-)
+from ldfa._tool.preparing.options import log
 from ldfa._tool.writing import colours, drawing
 from ldfa._warnings import DataWarning
 
 
 def _filler(data: Prepared, graph: NeighbourGraph) -> GapFiller | None:
-    """For the gaps that new rows may have, where the preparation has no step for them."""
+    """What fills in new rows' missing values, if the preparation has no step that does."""
     values, schema = data.rows.values, data.rows.schema
     never_has_gaps = schema.features or graph.space.metric == "precomputed"
     if data.preparation.imputes or never_has_gaps or sparse.issparse(values):
@@ -35,15 +33,20 @@ def _filler(data: Prepared, graph: NeighbourGraph) -> GapFiller | None:
 
 
 def _verdict(data: Prepared, graph: NeighbourGraph, verdict: Verdict) -> str:
-    """It says in which space the scores were measured, if that is not the data's own."""
-    space = f" in the data's {graph.space.n_axes} principal components" * bool(graph.space.n_axes)
-    text = verdict.in_words(" in the data as corrected for batches" if data.corrector else space)
+    """The verdict in words. It names the space of the scores, unless that is the input's."""
+    where_measured = ""
+    if data.corrector:
+        where_measured = " in the data as corrected for batches"
+    elif graph.space.n_axes:
+        where_measured = f" in the data's {graph.space.n_axes} principal components"
+    text = verdict.in_words(where_measured)
     if not data.by_direction and scoring.follows_totals(data.rows, graph):
         advice = (
-            "The map follows the rows' totals. For counts, pass --counts, or for words --tfidf."
+            "The map mostly sorts the rows by the rows' totals. If the features are counts, pass "
+            "--counts, or --tfidf if they count words."
         )
         warnings.warn(advice, DataWarning, stacklevel=2)
-        text += " Much of what it shows is each row's total."
+        text += " Much of what the map shows is only each row's total."
     return text
 
 
@@ -56,30 +59,34 @@ def analyse(
     color: Any,
     seed: int,
 ) -> Map:
-    """The fitted rows' map, with clusters if there is a `resolution`."""
-    samples, blank, partition = data.samples, data.blank, Partition(graph, seed)
-    rows, names = labels.with_one_spelling(data.rows, graph), samples.row_names[~blank]
+    """Judge the fit, and return its map. Clusters are found only if there is a `resolution`."""
+    samples, blank = data.samples, data.blank
+    partition = Partition(graph, seed)
+    rows = labels.with_one_spelling(data.rows, graph)
+    names = samples.row_names[~blank]
     samples.spellings = rows.spellings
     model = Model(estimator, data.preparation, samples.schema, path=samples.path)
     parts = partition.clusters(as_matrix(data.fitted), resolution) if resolution else None
     verdict = ""
     if len(graph.points) >= 3:
-        verdict = _verdict(
-            data, graph, Verdict.of(graph, model.coordinates, partition, parts, seed)
-        )
+        judged = Verdict.of(graph, model.coordinates, partition, parts, seed)
+        verdict = _verdict(data, graph, judged)
     if getattr(estimator, "supervision", 0):
         classes = supervising.labels_to_fit(data.rows)
         verdict += supervising.on_hidden_labels(estimator, data.fitted, classes, graph, seed)
     log.info(verdict)
-    clusters, found, by_row = None, None, {}
+
+    clusters = row_scores = None
+    by_row = {}
     if parts is not None:
         clusters = Clusters.described(parts, partition.groups, graph, rows, data.features, names)
         clusters.report()
         by_row = clusters.columns(clusters.of_row)
     if scores:
-        features, corrected = as_matrix(data.features), data.corrector is not None
-        found = scoring.of_fitted_rows(rows, names, graph, model.coordinates, features, corrected)
-    shown = drawing.with_scores(rows, by_row | (found.columns if found else {}))
+        row_scores = scoring.of_fitted_rows(
+            rows, names, graph, model.coordinates, as_matrix(data.features), bool(data.corrector)
+        )
+    shown = drawing.with_scores(rows, by_row | (row_scores.columns if row_scores else {}))
     model = replace(
         model,
         known=labels.known_labels(rows.labels, graph),
@@ -89,9 +96,11 @@ def analyse(
         clusters=clusters,
         row_names=scoring.row_names(rows, [f"{samples.row_word}{name}" for name in names], graph),
     )
-    by_row, outlying = scoring.with_blanks(by_row, found, blank)
+
+    by_row, outlying = scoring.with_blanks(by_row, row_scores, blank)
     coordinates = blanks.with_blanks(estimator.embedding_, blank, estimator.embedding_)
     title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
-    links, places = graph.found.of(graph.sample_of_row), np.flatnonzero(~blank)[graph.first_rows]
+    links = graph.found.of(graph.sample_of_row)
+    places = np.flatnonzero(~blank)[graph.first_rows]
     nearest = blanks.links_with_blanks(links, places, graph.space.unit, blank)
     return Map(model, samples, coordinates, title, by_row, color, False, verdict, nearest, outlying)

@@ -32,27 +32,33 @@ class Clusters(NamedTuple):
         prepared: Any,
         row_names: Array,
     ) -> Self:
-        """From each sample's cluster and group. `prepared` still has any batch effect in it."""
-        of_row, points = clusters[graph.sample_of_row], graph.points[graph.sample_of_row]
+        """Describe each sample's cluster, by `prepared` features that keep any batch effect."""
+        of_row = clusters[graph.sample_of_row]
+        points = graph.points[graph.sample_of_row]
         records = naming.describe(samples, prepared, graph.space.metric, of_row, points, row_names)
-        of_cluster = groups[np.unique(clusters, return_index=True)[1]].tolist()
-        records = [own | {"group": group} for own, group in zip(records, of_cluster, strict=True)]
+        for record, first_sample in zip(
+            records, np.unique(clusters, return_index=True)[1], strict=True
+        ):
+            record["group"] = int(groups[first_sample])
         return cls(clusters.tolist(), of_row.tolist(), records)
 
     def columns(self, clusters: Any) -> dict[str, Array]:
+        """The table's two columns for rows that lie in these clusters."""
         names = np.array([record["cluster_name"] for record in self.records], object)
-        return {"cluster": (numbers := np.asarray(clusters, int)), "cluster_name": names[numbers]}
+        numbers = np.asarray(clusters, int)
+        return {"cluster": numbers, "cluster_name": names[numbers]}
 
     def assign(self, space: Space, matches: Matches) -> dict[str, Array]:
         """Each new row joins the cluster of most of its nearest, or of the row that it equals."""
-        own, (indices, distances) = np.array(self.of_sample, object), matches.found
-        votes = Electorate(space, own, np.arange(len(own))).on_new_rows(matches).winners
+        clusters = np.array(self.of_sample, object)
+        indices, distances = matches.found
+        votes = Electorate(space, clusters, np.arange(len(clusters))).on_new_rows(matches).winners
         voted = (votes != "") & (distances[:, 0] > 0)
-        return self.columns(np.where(voted, votes, own[indices[:, 0]]))
+        return self.columns(np.where(voted, votes, clusters[indices[:, 0]]))
 
     def report(self) -> None:
         if len(self.records) == 1:
-            log.info("Clusters: none. The rows form one body, which --resolution 1 would cut up.")
+            log.info("Clusters: none. To divide the rows anyway, pass --resolution 1.")
             return
         log.info(f"Clusters: {len(self.records)}. A higher --resolution gives more.")
         for record in self.records[:MOST_LISTED]:

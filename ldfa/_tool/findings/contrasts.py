@@ -15,24 +15,31 @@ _FLOOR = 0.2
 def _means_in_and_out(values: Any, clusters: Array) -> Array:
     """Each feature's mean within each cluster, and then over all the other rows."""
     members = sparse.csr_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)))))
-    sums, sizes = densified(members @ values), np.bincount(clusters)[:, None]
+    sums = densified(members @ values)
+    sizes = np.bincount(clusters)[:, None]
     return np.array([sums / sizes, (sums.sum(axis=0) - sums) / (len(clusters) - sizes).clip(1)])
 
 
 class Contrasts:
-    """An effect is Cohen's d. The tables have a row for each cluster, and a column a feature."""
+    """Each feature's mean `inside` and `outside` each cluster, and their difference as Cohen's d.
+
+    The tables have a row for each cluster, and a column for each feature.
+    """
 
     def __init__(self, values: Any, clusters: Array) -> None:
-        # Uncentred, the squares of large numbers would lose their spread.
-        centre = 0 if sparse.issparse(values) else values.mean(axis=0, dtype=np.float64)
-        values = values if sparse.issparse(values) else values - centre
+        centre = 0
+        if not sparse.issparse(values):
+            # Uncentred, the squares of large numbers would lose their spread.
+            centre = values.mean(axis=0, dtype=np.float64)
+            values = values - centre
         means = _means_in_and_out(values, clusters)
         squares = _means_in_and_out(values**2, clusters)
         shares = np.bincount(clusters) / len(clusters)
         overall = (shares @ squares[0] - (shares @ means[0]) ** 2).clip(0)
-        self._variances, others = (squares - means**2).clip(0) + _FLOOR**2 * overall + 1e-300
+        variances = (squares - means**2).clip(0) + _FLOOR**2 * overall + 1e-300
+        self._variances = variances[0]
         self.inside, self.outside = means + centre
-        self.effects = (self.inside - self.outside) / np.sqrt((self._variances + others) / 2)
+        self.effects = (self.inside - self.outside) / np.sqrt(variances.mean(axis=0))
 
     def against_each(self, cluster: int, features: Array) -> Array:
         """The effects of these features between the cluster and each other one."""

@@ -21,22 +21,27 @@ _SAME_WORDS = 0.97  # A word more or less can reverse a short text.
 _COMPARED_WORDS = 500
 
 
-def _telling_ratio(squared_distances: Array) -> float:
-    """In few dimensions, unrelated rows often lie very close by chance."""
+def _copy_ratio(squared_distances: Array) -> float:
+    """The share of the usual spacing within which two rows count as copies.
+
+    It is smaller in few dimensions, where unrelated rows often lie very close by chance.
+    """
     known = squared_distances[np.isfinite(squared_distances[:, -1]), 1:]
     if known.shape[1] < 2 or not len(known):
         return 0.0
     # The dimension is after Levina and Bickel (2004), but without the nearest, which may be a copy.
-    logs, count = np.log(known[:, -1:] / known[:, :-1].clip(1e-300)) / 2, known.shape[1]
+    logs = np.log(known[:, -1:] / known[:, :-1].clip(1e-300)) / 2
+    count = known.shape[1]
     in_one_dimension = count - np.sum(1 / np.arange(1, count + 1))
     dimension = in_one_dimension / max(np.median(logs.sum(axis=1)), 1e-9)
     return min(_MOST_RATIO, (_BY_CHANCE / 2 / len(squared_distances)) ** (1 / dimension))
 
 
 def _surrounding_spacing(graph: NeighbourGraph, squared_distances: Array) -> Array:
-    """How far apart rows lie around each sample: its further neighbours, from their second nearest.
+    """How far apart the rows lie around each sample.
 
-    A rare class is far from all else, but its rows are no closer to one another than others are.
+    It is the median distance from the sample's further neighbours to their second nearest. The
+    sample's distance to those neighbours would make all the rows of a rare class look like copies.
     """
     second = np.sqrt(np.nan_to_num(squared_distances[:, 1], posinf=0))
     around = np.median(second[graph.found.indices[:, graph.found.indices.shape[1] // 2 :]], axis=1)
@@ -46,19 +51,19 @@ def _surrounding_spacing(graph: NeighbourGraph, squared_distances: Array) -> Arr
 
 def close_pairs(graph: NeighbourGraph, values: Any, ratio: float | None = None) -> Array:
     """Pairs of rows that are equal, or far nearer than the rows around them are to one another."""
-    (indices, squared), first = graph.found, graph.first_rows
+    indices, squared = graph.found
+    first = graph.first_rows
     equal = np.c_[np.arange(len(graph.sample_of_row)), first[graph.sample_of_row]]
     if indices.shape[1] < 3:
         return equal
-    ratio = ratio or _telling_ratio(squared)
+    ratio = ratio or _copy_ratio(squared)
     spacing = _surrounding_spacing(graph, squared)
-    ones, places = np.nonzero(
-        squared < (ratio * np.minimum(spacing[:, None], spacing[indices])) ** 2
-    )
-    pairs = np.c_[first[ones], first[indices[ones, places]]]
+    limits = ratio * np.minimum(spacing[:, None], spacing[indices])
+    samples, ranks = np.nonzero(squared < limits**2)
+    pairs = np.c_[first[samples], first[indices[samples, ranks]]]
     # Rows that meet on the principal axes may differ off them.
     apart = graph.space.pair_distances(values, pairs)
-    close = apart < ratio * _surrounding_spacing(graph, graph.matches.distances)[ones]
+    close = apart < ratio * _surrounding_spacing(graph, graph.matches.distances)[samples]
     return np.r_[equal, pairs[close]]
 
 
@@ -67,7 +72,7 @@ def repeated_samples(matches: Matches, typical: float) -> Array:
     indices, squared = matches.found
     second = squared[:, :2][:, -1]
     usual = np.minimum(squared[:, -1], min(np.median(second), typical**2))
-    close = squared[:, 0] <= _telling_ratio(squared) ** 2 * usual
+    close = squared[:, 0] <= _copy_ratio(squared) ** 2 * usual
     return np.where(close, indices[:, 0], -1)
 
 

@@ -1,4 +1,4 @@
-"""The test for a gap between sets of rows: few links cross it, for the links in their middles."""
+"""Finding gaps: far fewer links cross a gap than cross the middle of the rows on either side."""
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +11,7 @@ from ldfa._types import Array
 LINKS = 15  # Each sample has at most so many links.
 _LEAST_LINKS = 6
 _JUMP = 4.5  # A jump is so many times the usual step from one neighbour to the next.
-_BY_CHANCE = 40 * LINKS
+_BY_CHANCE = 40 * LINKS  # It scales the links that a cut may lack by chance alone.
 
 
 def within_reach(found: Neighbours) -> Array:
@@ -24,19 +24,22 @@ def within_reach(found: Neighbours) -> Array:
         return known
     logs = np.log(np.where(known, found.squared_distances, 0) + 1e-30, dtype=np.float32)
     ranks = np.arange(1, logs.shape[1], dtype=np.float32)
-    own = ranks * np.diff(logs, axis=1).clip(0)
+    steps = ranks * np.diff(logs, axis=1).clip(0)
     # All the rows of a small group have its jump at one rank, so the nearest pool their steps.
-    steps = own + sum(own[others] for others in found.indices.T[: _LEAST_LINKS - 1])
-    usual = (steps.sum(axis=1) - steps.max(axis=1)) / (len(ranks) - 1)
-    known[:, 1:] &= ((steps > _JUMP * usual[:, None]) & (ranks >= _LEAST_LINKS)).cumsum(axis=1) == 0
+    pooled = steps + sum(steps[others] for others in found.indices.T[: _LEAST_LINKS - 1])
+    usual = (pooled.sum(axis=1) - pooled.max(axis=1)) / (len(ranks) - 1)
+    jumps = (pooled > _JUMP * usual[:, None]) & (ranks >= _LEAST_LINKS)
+    known[:, 1:] &= jumps.cumsum(axis=1) == 0
     return known
 
 
 def shared_neighbours(found: Neighbours) -> sparse.csr_array:
-    """Symmetric links to each sample's nearest, weighted by the share of those that both have."""
-    kept, indices = within_reach(found)[:, :LINKS], found.indices[:, :LINKS]
-    own = np.arange(len(indices))[:, None]
-    circles = np.hstack([own, np.where(kept, indices, -1 - own)]).astype(np.int32)
+    """Link each sample to its nearest, weighted by the share of their neighbours in common."""
+    kept = within_reach(found)[:, :LINKS]
+    indices = found.indices[:, :LINKS]
+    itself = np.arange(len(indices))[:, None]
+    # A neighbour out of reach becomes a negative number that no other sample's circle holds.
+    circles = np.hstack([itself, np.where(kept, indices, -1 - itself)]).astype(np.int32)
     shares = np.empty(kept.shape, np.float32)
 
     def count_shared(part: slice) -> None:
@@ -51,7 +54,7 @@ def shared_neighbours(found: Neighbours) -> sparse.csr_array:
 
 
 def firm_links(shares: sparse.csr_array) -> tuple[sparse.csr_array, float]:
-    """Links of mean weight one, and how many of those that a cut should break chance may spare.
+    """The links, reweighted to a mean of one, and how many of them a cut may lack by chance.
 
     The links of a stray row, which shares few neighbours, count for little. Neighbours share most
     along a curve, and there a chance gap between two rows cuts it right through.
@@ -61,13 +64,14 @@ def firm_links(shares: sparse.csr_array) -> tuple[sparse.csr_array, float]:
 
 
 def _links_across_the_middle(links: sparse.csr_array, points: Array, members: Array) -> float:
+    """The weight of the links that a cut across the members' longest axis would break."""
     centred = points[members] - points[members].mean(axis=0)
     along = centred @ centred[np.square(centred).sum(axis=1).argmax()]
     for _ in range(8):  # Power iteration turns it towards the longest axis.
         along = centred @ (along / (np.linalg.norm(along) or 1) @ centred)
     inner = sparse.coo_array(links[members][:, members])
     starts, ends = along[inner.row], along[inner.col]
-    # Of three cuts the middle one counts, as one may fall in a gap or on a knot.
+    # The median of three cuts is taken, as any one may fall in a gap or on a dense spot.
     cuts = np.quantile(along, [0.35, 0.5, 0.65])
     return float(np.median([inner.data[(starts <= cut) & (ends > cut)].sum() for cut in cuts]))
 
@@ -75,15 +79,16 @@ def _links_across_the_middle(links: sparse.csr_array, points: Array, members: Ar
 def joined(
     pieces: Array, links: sparse.csr_array, points: Array, share: float, spared: float
 ) -> Array:
-    """The `pieces` of the graph, joined until every two have a gap between them.
+    """Join the `pieces` of the graph until every two have a gap between them.
 
-    In a gap there are at most `share` of the links that a cut through either side's middle would
-    break, less those `spared`. That holds in a cloud or along a curve, whatever its dimension or
-    its tails.
+    A cut through the middle of the thinner piece would break some links, of which `spared` may be
+    absent by chance. There is a gap if at most `share` of the rest cross between the two pieces.
+    That holds in a cloud or along a curve, whatever its dimension or its tails.
     """
     members = sparse.csr_array((np.ones(len(pieces)), (np.arange(len(pieces)), pieces)))
     between = sparse.triu(members.T @ links @ members, 1, "coo")
-    merged, middles = np.arange(members.shape[1]), np.zeros(members.shape[1])
+    merged = np.arange(members.shape[1])
+    middles = np.zeros(members.shape[1])
     for piece in np.union1d(between.row, between.col):
         middles[piece] = _links_across_the_middle(links, points, np.flatnonzero(pieces == piece))
     while between.nnz:
@@ -92,7 +97,8 @@ def joined(
         sizes = np.bincount(merged[pieces])
         least = expected / np.minimum(sizes[between.row], sizes[between.col])
         expected = np.maximum(expected - spared, least)
-        if (shares := between.data / expected.clip(1e-3)).max() <= share:
+        shares = between.data / expected.clip(1e-3)
+        if shares.max() <= share:
             break
         kept, lost = between.row[shares.argmax()], between.col[shares.argmax()]
         merged[merged == lost] = kept

@@ -11,76 +11,85 @@ from ldfa._tool.findings.traits import Trait, TraitFinder, Traits, naming_featur
 from ldfa._tool.reading import Samples
 from ldfa._types import Array
 
-_NAMING, _TYPICAL = 3, 3
-_CONTRASTED_ROWS, _LEAST_OF_A_CLUSTER = 10_000, 100
+_TRAITS_IN_A_NAME = 3
+_TYPICAL_ROWS = 3
+_CONTRASTED_ROWS = 10_000
+_LEAST_OF_A_CLUSTER = 100
 
 
 def _traits(samples: Samples, prepared: Any, metric: str, clusters: Array) -> list[Traits] | None:
-    """From a sample of the rows, in which a small cluster has all of its own."""
+    """Each cluster's traits, found on a sample of the rows that keeps small clusters whole."""
+    if not clusters.any():
+        return None
     order = np.random.default_rng(0).permutation(len(clusters))
     early = pd.Series(order).groupby(clusters[order]).cumcount() < _LEAST_OF_A_CLUSTER
     rows = np.union1d(order[:_CONTRASTED_ROWS], order[early])
-    if not clusters.any() or not (features := naming_features(samples, prepared, rows, metric)):
+    features = naming_features(samples, prepared, rows, metric)
+    if not features:
         return None
     finder = TraitFinder(samples, features, rows, clusters[rows])
     return [finder.of(cluster) for cluster in range(clusters.max() + 1)]
 
 
-def _by_traits(traits: list[Trait]) -> list[str]:
+def _names_by_traits(traits: list[Trait]) -> list[str]:
+    """A short name and a longer one, or "mixed" if the traits fit at most half of the rows."""
+    if not traits:
+        return ["mixed"]
     phrases = [trait.phrase for trait in traits]
-    if not traits or np.any([trait.fits for trait in traits[:_NAMING]], axis=0).mean() <= 0.5:
-        return [", some ".join(["mixed", *phrases[:1]])]
-    return [", ".join(phrases[:_NAMING]), ", ".join(phrases)]
+    if np.any([trait.fits for trait in traits[:_TRAITS_IN_A_NAME]], axis=0).mean() <= 0.5:
+        return [f"mixed, some {phrases[0]}"]
+    return [", ".join(phrases[:_TRAITS_IN_A_NAME]), ", ".join(phrases)]
 
 
-def _by_labels(counts: Counter[str], typical: str) -> list[str]:
-    """`counts` may hold the empty label, of rows that have none."""
+def _names_by_labels(counts: Counter[str], typical: str) -> list[str]:
+    """Names from the commonest labels, the shortest first. `counts` may hold the empty label."""
     shares = [(name, count / counts.total()) for name, count in counts.most_common() if name]
-    (first, share), (second, other) = [*shares, ("", 0), ("", 0)][:2]
-    if share > 0.5:
-        some = f", some {second}" * (other >= 0.1)
+    (first, first_share), (second, second_share) = [*shares, ("", 0), ("", 0)][:2]
+    if first_share > 0.5:
+        some = f", some {second}" if second_share >= 0.1 else ""
         return [f"mostly {first}", f"mostly {first}{some}", f"mostly {first}, like {typical}"]
-    if share + other > 0.5:
+    if first_share + second_share > 0.5:
         return [f"{first} and {second}"]
     return ["mixed" if counts[""] < counts.total() / 2 else f"like {typical}"]
 
 
 def _distinct(offered: list[list[str]]) -> list[str]:
-    """Each cluster's first name that no other has, in whatever order of its parts."""
-    offered = [[*own, f"{own[0]}, cluster {number}"] for number, own in enumerate(offered)]
+    """Choose each cluster's first name that no other has, even with its phrases reordered."""
+    offered = [[*names, f"{names[0]}, cluster {number}"] for number, names in enumerate(offered)]
     while True:
-        parts = [frozenset(own[0].split(", ")) for own in offered]
-        counts = Counter(parts)
-        if not (
-            twins := [o for o, key in zip(offered, parts, strict=True) if counts[key] > 1 and o[1:]]
-        ):
-            return [own[0] for own in offered]
-        for own in twins:
-            del own[0]
+        phrases = [frozenset(names[0].split(", ")) for names in offered]
+        counts = Counter(phrases)
+        clashing = [
+            names
+            for names, key in zip(offered, phrases, strict=True)
+            if counts[key] > 1 and len(names) > 1
+        ]
+        if not clashing:
+            return [names[0] for names in offered]
+        for names in clashing:
+            del names[0]
 
 
 def describe(
     samples: Samples, prepared: Any, metric: str, clusters: Array, points: Array, row_names: Array
 ) -> list[dict[str, Any]]:
     """A record of each cluster. `points` say which of its rows are typical."""
-    records, offered, labels = [], [], samples.labels
+    records, offered = [], []
+    labels = samples.labels
     traits = _traits(samples, prepared, metric, clusters)
     for cluster in range(clusters.max() + 1):
         members = np.flatnonzero(clusters == cluster)
-        typical = list(row_names[typical_rows(points, members, _TYPICAL)])
+        typical = list(row_names[typical_rows(points, members, _TYPICAL_ROWS)])
         counts = Counter([""] if labels is None else labels[members])
-        by_labels = _by_labels(counts, f"{samples.row_word}{typical[0]}")
-        offered.append(_by_traits(traits[cluster].naming) if traits else by_labels)
-        label, count = counts.most_common(1)[0]
-        records.append(
-            {
-                "size": len(members),
-                "features": "; ".join(t.figures for t in traits[cluster].describing)
-                if traits
-                else "",
-                "typical_rows": "; ".join(typical),
-            }
-            | ({} if labels is None else {"label": label, "label_share": count / len(members)})
-        )
+        record = {"size": len(members), "features": "", "typical_rows": "; ".join(typical)}
+        if traits:
+            offered.append(_names_by_traits(traits[cluster].naming))
+            record["features"] = "; ".join(trait.figures for trait in traits[cluster].describing)
+        else:
+            offered.append(_names_by_labels(counts, f"{samples.row_word}{typical[0]}"))
+        if labels is not None:
+            label, count = counts.most_common(1)[0]
+            record |= {"label": label, "label_share": count / len(members)}
+        records.append(record)
     names = _distinct(offered) if clusters.any() else ["all rows"]
-    return [{"cluster": n, "cluster_name": names[n]} | own for n, own in enumerate(records)]
+    return [{"cluster": n, "cluster_name": names[n]} | record for n, record in enumerate(records)]

@@ -1,4 +1,4 @@
-"""Rows that lie far from their neighbours, by those neighbours' own spacing."""
+"""Rows that lie far from their neighbours, compared with how those neighbours are spaced."""
 
 from collections.abc import Callable
 
@@ -13,15 +13,15 @@ _LEAST_RATIO = 1.5
 
 
 def outliers(matches: Matches, spacing_of: Callable[[Array], Array], typical: float) -> Array:
-    """Whether each row stands further out from its surroundings than chance would put any.
+    """Mark the rows that stand further from their surroundings than chance would put any row.
 
-    A row that is no further from its nearest than most rows are is none, however dense those lie.
+    A row at a `typical` distance from its nearest is never an outlier, however densely those lie.
     """
-    own = mean_distances(matches.distances)
+    distances = mean_distances(matches.distances)
     known = np.isfinite(matches.found.squared_distances)
     neighbours = np.where(known, matches.found.indices, matches.found.indices[:, :1])
-    ratios = own / (np.median(spacing_of(neighbours), axis=1) + 1e-300)
+    ratios = distances / (np.median(spacing_of(neighbours), axis=1) + 1e-300)
     logs = np.log(ratios[ratios > 0] if ratios.any() else [1])
     deviations = 1 + stats.norm.isf(0.5 / (len(logs) + 1))  # one more than chance would reach
     limit = np.exp(np.median(logs) + deviations * stats.median_abs_deviation(logs, scale="normal"))
-    return (ratios > max(limit, _LEAST_RATIO)) & (own > _LEAST_RATIO * typical)
+    return (ratios > max(limit, _LEAST_RATIO)) & (distances > _LEAST_RATIO * typical)

@@ -19,8 +19,8 @@ from ldfa._tool.preparing.options import log
 from ldfa._tool.reading import Samples
 from ldfa._types import Array
 
-# The first is a rank correlation, and the second a number of columns.
-_FOLLOWS_TOTALS, _LEAST_COUNTED = 0.8, 20
+_FOLLOWS_TOTALS = 0.8  # This is the rank correlation of a row's total with its neighbours' totals.
+_LEAST_COUNTED = 20  # A table with fewer columns is not taken for counts.
 _ALONE = 6  # A training row that is more isolated than this gets no vote.
 _STRANGE_COMPANY = 0.85  # A new row is among strangers if its nearest new rows have this mean rank.
 
@@ -46,10 +46,11 @@ def follows_totals(samples: Samples, graph: NeighbourGraph) -> bool:
 
 def row_names(samples: Samples, names: list[str], graph: NeighbourGraph) -> RowNames:
     """What a model keeps of its samples, to say which of them a new row repeats."""
-    first, text = graph.first_rows, samples.schema.text
-    digests = text and [duplicates.text_digest(samples.carried[text][row]) for row in first]
+    first = graph.first_rows
+    texts = samples.carried[samples.schema.text] if samples.schema.text else None
+    digests = None if texts is None else [duplicates.text_digest(texts[row]) for row in first]
     sketches = None if samples.sketches is None else samples.sketches[first]
-    return RowNames([names[row] for row in first], digests or None, sketches)
+    return RowNames([names[row] for row in first], digests, sketches)
 
 
 def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, names: Array) -> Array:
@@ -64,10 +65,14 @@ def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, name
 
 
 def _vote_columns(votes: Votes, strange: Array, labelled: bool) -> dict[str, Array]:
-    """The `strange` rows get no vote."""
-    winners = np.where(strange, "", votes.winners).astype(object)
-    columns = {"vote": winners, "vote_share": votes.shares * ~strange}
-    return columns | ({"suspect": votes.suspect & ~strange} if labelled else {})
+    """The table's columns for the votes, of which the `strange` rows get none."""
+    columns = {
+        "vote": np.where(strange, "", votes.winners).astype(object),
+        "vote_share": np.where(strange, 0.0, votes.shares),
+    }
+    if labelled:
+        columns["suspect"] = votes.suspect & ~strange
+    return columns
 
 
 def of_fitted_rows(
@@ -78,27 +83,28 @@ def of_fitted_rows(
     prepared: Any,
     corrected: bool,
 ) -> RowScores:
-    """Each is scored against the others. `coordinates` are those of the graph's samples."""
+    """Score each row against the others. `coordinates` are those of the graph's samples."""
     if len(graph.points) < 3:
         raise ValueError("--scores needs at least three distinct rows.")
-    space, matches, own = graph.space, graph.matches, graph.sample_of_row
+    space, matches, sample_of_row = graph.space, graph.matches, graph.sample_of_row
     nearest = graph.found.first(min(NEIGHBOURS, (len(graph.points) - 1) // 2))
     columns = {
-        "faithfulness": placed_faithfully(coordinates, coordinates, nearest)[own],
-        "novelty": space.novelty(matches.distances)[own],
+        "faithfulness": placed_faithfully(coordinates, coordinates, nearest)[sample_of_row],
+        "novelty": space.novelty(matches.distances)[sample_of_row],
     }
-    if (labels := samples.labels) is not None and any(labels):
+    labels = samples.labels
+    if labels is not None and any(labels):
         apart = isolation(graph.found.indices, matches.distances, graph.spacing.take, space.typical)
-        votes = Electorate(space, labels, own).on_training_rows(graph)
-        columns |= _vote_columns(votes, apart[own] > _ALONE, labelled=True)
+        votes = Electorate(space, labels, sample_of_row).on_training_rows(graph)
+        columns |= _vote_columns(votes, apart[sample_of_row] > _ALONE, labelled=True)
     # Correcting moves a copy in another batch away from its original.
     as_given = NeighbourGraph.of_rows(prepared) if corrected else graph
     columns["duplicate_of"] = _duplicate_column(samples, as_given, prepared, names)
-    return RowScores(columns, outliers(matches, graph.spacing.take, space.typical)[own])
+    return RowScores(columns, outliers(matches, graph.spacing.take, space.typical)[sample_of_row])
 
 
 def _strange_rows(belonging: Belonging, among_new: NeighbourGraph) -> Array:
-    """Those that are rarely isolated, or whose nearest new rows are all more isolated than most."""
+    """Mark the new rows that lie unusually far from the training rows, alone or as a group."""
     if len(among_new.points) <= VOTERS:
         return belonging.rare
     ranks = belonging.ranks
@@ -107,23 +113,26 @@ def _strange_rows(belonging: Belonging, among_new: NeighbourGraph) -> Array:
 
 
 def _repeated_training_rows(model: Model, samples: Samples, placed: Placed) -> Array:
+    """For each new row, the name of the training row that it repeats, or an empty text."""
     repeated = duplicates.repeated_samples(placed.matches, model.space.typical)
     numbered = model.row_names or RowNames([f"row {n + 1}" for n in model.first_rows])
-    names, digests, known = numbered
-    if known is not None and samples.sketches is not None:
-        pairs = duplicates.same_pictures(both := np.r_[known, samples.sketches])
-        earliest = duplicates.originals(pairs, len(both))[len(known) :]
-        repeated = np.where((earliest >= 0) & (earliest < len(known)), earliest, repeated)
-    if digests and (text := samples.schema.text):
-        own = list(map(duplicates.text_digest, samples.carried[text]))
-        repeated[np.take(digests, repeated) != own] = -1
+    names, digests, sketches = numbered
+    if sketches is not None and samples.sketches is not None:
+        both = np.r_[sketches, samples.sketches]
+        earliest = duplicates.originals(duplicates.same_pictures(both), len(both))[len(sketches) :]
+        repeated = np.where((earliest >= 0) & (earliest < len(sketches)), earliest, repeated)
+    if digests and samples.schema.text:
+        new_digests = list(map(duplicates.text_digest, samples.carried[samples.schema.text]))
+        repeated[np.take(digests, repeated) != new_digests] = -1
     return np.array([f"training {names[n]}" if n >= 0 else "" for n in repeated], object)
 
 
 def of_new_rows(
     model: Model, samples: Samples, names: Array, placed: Placed, prepared: Any
 ) -> RowScores:
-    space, matches, among_new = model.space, placed.matches, NeighbourGraph.of_rows(prepared)
+    """Score new rows against the training rows, and find the copies among them."""
+    space, matches = model.space, placed.matches
+    among_new = NeighbourGraph.of_rows(prepared)
     nearest = matches.found.first(NEIGHBOURS)
     columns = {
         "faithfulness": placed_faithfully(placed.coordinates, model.coordinates, nearest),
@@ -136,7 +145,7 @@ def of_new_rows(
         if strange.any():
             log.info(f"{strange.sum():,} rows have no vote, as no training row is like them.")
     else:
-        log.info("The model holds no labels, so there is no vote. `ldfa embed --label` keeps them.")
+        log.info("The rows have no vote for a label, as the model was fitted without --label.")
     training = _repeated_training_rows(model, samples, placed)
     earlier = _duplicate_column(samples, among_new, prepared, names)
     columns["duplicate_of"] = np.where(training != "", training, earlier)
@@ -144,17 +153,20 @@ def of_new_rows(
 
 
 def of_no_rows(voted: bool, labelled: bool) -> RowScores:
+    """The same columns with no cells, for when every new row is blank."""
     kinds: dict[str, type] = {"faithfulness": float, "novelty": float}
-    kinds |= {"vote": object, "vote_share": float} if voted else {}
-    kinds |= {"suspect": bool} if voted and labelled else {}
-    kinds |= {"duplicate_of": object}
+    if voted:
+        kinds |= {"vote": object, "vote_share": float}
+    if voted and labelled:
+        kinds["suspect"] = bool
+    kinds["duplicate_of"] = object
     return RowScores({name: np.empty(0, kind) for name, kind in kinds.items()}, np.empty(0, bool))
 
 
 def with_blanks(
     clusters: dict[str, Array], scores: RowScores | None, blank: Array
 ) -> tuple[dict[str, Array], Array | None]:
-    """The columns of clusters and of scores, and which rows are outliers, for blank rows too."""
+    """Put the blank rows back into the columns, and into the marks of the outliers."""
     columns = clusters | (scores.columns if scores else {})
     whole = {name: column_with_blanks(cells, blank, name) for name, cells in columns.items()}
     return whole, column_with_blanks(scores.outlying, blank) if scores else None

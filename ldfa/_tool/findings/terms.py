@@ -19,8 +19,9 @@ _LETTERS_READ = 5000
 def term_counts(
     texts: Sequence[str], stop_words: Sequence[str]
 ) -> tuple[Any, list[str], list[str]]:
-    """The counts of the terms that two texts share, their commonest spellings, and their stems."""
-    dropped, spellings = function_words(texts, stop_words), defaultdict[str, Counter[str]](Counter)
+    """Count the terms that are in two texts or more. Also return their spellings and stems."""
+    dropped = function_words(texts, stop_words)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
     stem_of = cache(snowballstemmer.stemmer("english").stemWord) if is_english(texts) else str
 
     def terms(text: str) -> Iterator[str]:
@@ -30,10 +31,12 @@ def term_counts(
                 if word in dropped or word.isdecimal():
                     before = ""
                     continue
-                spellings[stem := stem_of(word)][word] += 1
+                stem = stem_of(word)
+                spellings[stem][word] += 1
                 yield stem
                 if before and not _IS_UNSPACED.match(word):
-                    spellings[pair := f"{stem_of(before)} {stem}"][f"{before} {word}"] += 1
+                    pair = f"{stem_of(before)} {stem}"
+                    spellings[pair][f"{before} {word}"] += 1
                     yield pair
                 before = word
 

@@ -1,4 +1,4 @@
-"""The label that a row's nearest labelled neighbours give it, and whether its own is suspect."""
+"""The label that a row's nearest labelled neighbours vote for, and whether they contradict it."""
 
 from typing import NamedTuple
 
@@ -12,9 +12,7 @@ from ldfa._neighbours.space import Matches, Space
 from ldfa._types import Array
 
 VOTERS = 10
-# Voters lie within so many times the nearest one's distance, or the typical spacing if that is
-# more.
-_REACH = 3
+_REACH = 3  # Voters lie within so many times the nearest one's distance, or the typical spacing.
 _SUSPECT_SHARE = 0.7  # A label is suspect if another has this share of the votes.
 
 
@@ -25,19 +23,21 @@ class Votes(NamedTuple):
 
 
 def heaviest(table: sparse.csr_array) -> tuple[Array, Array]:
-    """Each row's column with the most, and that much. SciPy's argmax loops over rows in Python."""
-    most, cells = np.ravel(table.max(axis=1).toarray()), sparse.coo_array(table)
-    best, columns = cells.data == most[cells.row], np.zeros(len(most), int)
+    """The column of each row's largest cell, and that cell. SciPy's argmax is a loop in Python."""
+    most = np.ravel(table.max(axis=1).toarray())
+    cells = sparse.coo_array(table)
+    best = cells.data == most[cells.row]
+    columns = np.zeros(len(most), int)
     columns[cells.row[best]] = cells.col[best]
     return columns, most
 
 
 def _ballots(labels: Array, names: pd.Index, rows: Array, count: int) -> sparse.csr_array:
-    """How many of each label stand at each of `count` rows."""
-    known = (codes := names.get_indexer(labels)) >= 0
-    return sparse.csr_array(
-        (np.ones(known.sum()), (rows[known], codes[known])), (count, len(names))
-    )
+    """Count the labels in a table of `count` rows, with a column for each of the `names`."""
+    codes = names.get_indexer(labels)
+    known = codes >= 0
+    places = rows[known], codes[known]
+    return sparse.csr_array((np.ones(known.sum()), places), (count, len(names)))
 
 
 class Electorate:
@@ -50,10 +50,11 @@ class Electorate:
         self._sizes = self._ballots.sum(axis=1)
 
     def on_training_rows(self, graph: NeighbourGraph) -> Votes:
-        """Each is voted on by the others, of which those that equal it come first."""
-        found, own = self._voters(graph.matches), np.arange(len(graph.points))[:, None]
-        distances = np.where(found.indices == own, np.inf, found.squared_distances)
-        found = Neighbours(np.hstack([own, found.indices]), np.hstack([0 * own, distances]))
+        """Let the other rows vote on each training row, starting with those that equal it."""
+        found = self._voters(graph.matches)
+        itself = np.arange(len(graph.points))[:, None]
+        distances = np.where(found.indices == itself, np.inf, found.squared_distances)
+        found = Neighbours(np.c_[itself, found.indices], np.c_[np.zeros_like(itself), distances])
         return self._votes(found.of(graph.sample_of_row), self._labels, abstains=True)
 
     def on_new_rows(self, matches: Matches, labels: Array | None = None) -> Votes:
@@ -62,17 +63,18 @@ class Electorate:
         return self._votes(found, labels, abstains=False)
 
     def _voters(self, matches: Matches) -> Neighbours:
-        """Where many samples have no label, the graph would hold too few that have one."""
+        """Each row's nearest samples. If few have labels, only those that do are searched."""
         if np.mean(self._sizes > 0) > 1.5 * VOTERS / NEIGHBOURS:
             return matches.found
         return self._space.nearest_among(matches, np.flatnonzero(self._sizes), NEIGHBOURS)
 
     def _votes(self, found: Neighbours, labels: Array, abstains: bool) -> Votes:
-        """If a row `abstains`, its first neighbour is its own sample."""
+        """Count the votes. If rows abstain, the first neighbour of each is itself."""
         every = np.arange(len(labels))
-        own = _ballots(labels, self._names, every, len(labels))
-        voters = self._sizes[found.indices] * np.isfinite(found.squared_distances)
-        voters[:, 0] -= abstains * own.sum(axis=1)
+        given = _ballots(labels, self._names, every, len(labels))
+        voters = np.where(np.isfinite(found.squared_distances), self._sizes[found.indices], 0)
+        if abstains:
+            voters[:, 0] -= given.sum(axis=1)
         # A voter far beyond the nearest is left out, so that a small class apart is not outvoted.
         nearest = np.where(voters > 0, found.squared_distances, np.inf).min(axis=1, keepdims=True)
         near = found.squared_distances <= _REACH**2 * np.maximum(nearest, self._space.typical**2)
@@ -81,19 +83,20 @@ class Electorate:
         def tally(weights: Array) -> sparse.csr_array:
             places = np.repeat(every, weights.shape[1]), found.indices.ravel()
             chosen = sparse.csr_array((weights.ravel(), places), (len(labels), len(self._sizes)))
-            return chosen @ self._ballots - abstains * own
+            counts = chosen @ self._ballots
+            return counts - given if abstains else counts
 
         first = near & (voters.cumsum(axis=1) - voters < VOTERS)
         # Of two labels that tie, the one with the nearer voters wins.
-        counts = tally(first * (1 + 1e-6 * 0.5 ** np.arange(first.shape[1]) * (voters > 0)))
-        winners, support = heaviest(counts)
-        turnout = (voters * first).sum(axis=1)
+        bonus = np.where(voters > 0, 1e-6 * 0.5 ** np.arange(first.shape[1]), 0)
+        winners, support = heaviest(tally(np.where(first, 1 + bonus, 0)))
+        turnout = voters.sum(axis=1, where=first)
         shares = support.round() / turnout.clip(1)
         votes = np.where(turnout > 0, self._names.to_numpy()[winners], "")
         # A small class is outvoted wherever it overlaps a large one. So a label is suspect only if
         # it is rarer around the row than in the data as a whole.
-        around = tally(near * 1.0).multiply(own).sum(axis=1) / (voters * near).sum(axis=1).clip(1)
-        rarer = around <= own @ (self._ballots.sum(axis=0) / self._sizes.sum())
-        return Votes(
-            votes, shares, (labels != "") & (votes != labels) & (shares >= _SUSPECT_SHARE) & rarer
-        )
+        agreeing = tally(near.astype(float)).multiply(given).sum(axis=1)
+        share_around = agreeing / voters.sum(axis=1, where=near).clip(1)
+        share_overall = given @ (self._ballots.sum(axis=0) / self._sizes.sum())
+        outvoted = (labels != "") & (votes != labels) & (shares >= _SUSPECT_SHARE)
+        return Votes(votes, shares, outvoted & (share_around <= share_overall))

@@ -20,7 +20,7 @@ _RESERVED = "_index"
 
 
 def size_in_bytes(source: Any) -> int:
-    """More than the input will take in a file, if it is an AnnData."""
+    """An upper bound on the input's size in a file if it is an AnnData, and otherwise 0."""
     if not hasattr(source, "obsm"):
         return 0
     raw = source.raw.to_adata().__sizeof__() if source.raw is not None else 0
@@ -28,7 +28,7 @@ def size_in_bytes(source: Any) -> int:
 
 
 def _storable(table: pd.DataFrame) -> pd.DataFrame:
-    """HDF5 has no dates or lists, takes a slash for a folder, and anndata reserves one name."""
+    """The table as .h5ad can hold it: no dates or lists, and no slash or reserved word in names."""
     table = table.copy()
     for name, cells in table.items():
         kind = pd.api.types.infer_dtype(cells, skipna=False)
@@ -40,7 +40,7 @@ def _storable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 class Graph(NamedTuple):
-    """Between each row and its nearest in the data."""
+    """The links from each row to its nearest in the data, as scanpy names them."""
 
     connectivities: Any
     distances: Any
@@ -48,7 +48,7 @@ class Graph(NamedTuple):
 
 
 def _add_graph(data: Any, graph: Graph) -> None:
-    """Under scanpy's own names, unless the file has a graph already."""
+    """Store the graph under scanpy's names, or beside them if another program's graph has them."""
     ours = data.uns.get("neighbors", {}).get("params", {}).get("method") == "ldfa"
     taken = "neighbors" in data.uns or {"connectivities", "distances"} & set(data.obsp)
     key, prefix = ("ldfa", "ldfa_") if taken and not ours else ("neighbors", "")
@@ -66,7 +66,7 @@ def write_annotated(
     graph: Graph | None,
     path: Path,
 ) -> None:
-    """An AnnData `source` is written whole. Otherwise the `table` becomes the notes on each row."""
+    """Write the map into an AnnData `source`, or else into a new one whose `obs` is the `table`."""
     library = require("anndata", "An .h5ad file")
     with (
         warnings.catch_warnings(action="ignore"),
@@ -80,9 +80,8 @@ def write_annotated(
         data.obsm[MAP_KEY] = points
         # An earlier map's columns would pass for this one's.
         earlier = {f"ldfa_{name}" for name in OUR_COLUMNS if name not in scores} & set(data.obs)
-        data.obs = data.obs.assign(
-            **{f"input_{name}": data.obs.pop(name) for name in sorted(earlier)}
-        )
+        for name in sorted(earlier):
+            data.obs[f"input_{name}"] = data.obs.pop(name)
         for name, cells in scores.items():
             data.obs[f"ldfa_{name}"] = cells
         if "cluster" in scores:  # scanpy takes groups as categories of text

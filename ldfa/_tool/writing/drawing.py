@@ -16,7 +16,7 @@ from ldfa._tool.reading.columns import as_text
 from ldfa._tool.reading.maps import read_map, read_original
 from ldfa._tool.reading.samples import ROW_COLUMN, find_name, listed
 from ldfa._tool.writing import colours
-from ldfa._tool.writing.annotated import CLUSTER_COLUMNS, OUR_COLUMNS, SCORE_COLUMNS
+from ldfa._tool.writing.annotated import OUR_COLUMNS, SCORE_COLUMNS
 from ldfa._tool.writing.outputs import check_plot_name, staged
 from ldfa._tool.writing.page import write_page
 from ldfa._tool.writing.picture import Colouring, Layer, Picture
@@ -41,7 +41,7 @@ def with_scores(samples: Samples, scores: Mapping[str, Array]) -> Samples:
 
 
 def _rounded(cells: Array) -> Array:
-    """Whole numbers stay whole. The digits of others would fill a page."""
+    """The numbers as short texts, since all their digits would make the page large."""
     distinct, codes = np.unique(cells, return_inverse=True)
     forms = (
         f"{n:.{_SHOWN_DIGITS}g}" if abs(n) < 10**_SHOWN_DIGITS else f"{n:.0f}" for n in distinct
@@ -50,14 +50,14 @@ def _rounded(cells: Array) -> Array:
 
 
 def _by_numbers(names: Array, samples: Samples) -> Array:
-    """The names of rows, with the number in place of any id."""
+    """Replace each id among these names of rows by the row's number."""
     numbers = dict(zip(samples.row_names, samples.numbers.astype(str), strict=True))
     numbers |= {name: name for name in names if not name or name.startswith("training row ")}
     return np.array([numbers.get(name, "another row") for name in names], object)
 
 
 def _without_private_ids(samples: Samples) -> dict[str, Any]:
-    """The carried columns, where none gives away an id that the page lacks."""
+    """The carried columns, with row numbers in place of the ids that the page must not hold."""
     carried = dict(samples.carried)
     if samples.shares_row_names:
         return carried
@@ -70,37 +70,34 @@ def _without_private_ids(samples: Samples) -> dict[str, Any]:
 
 def _shown(samples: Samples) -> dict[str, Any]:
     """The columns that a page holds. Any other may be private."""
-    schema, features = samples.schema, list(samples.columns or [])
+    features = list(samples.columns or [])
     carried = _without_private_ids(samples)
-    names = [
-        ROW_COLUMN,
-        *samples.shared_ids,
-        samples.label,
-        schema.text,
-        *schema.batches,
-        *samples.hovered,
-    ]
-    return {
-        name: carried[name]
-        if name in carried
-        else _rounded(np.ravel(densified(samples.values[:, [features.index(name)]])).astype(float))
-        for name in names
-        if name and (name in carried or name in features)
-    }
+    names = [ROW_COLUMN, *samples.shared_ids, samples.label, samples.schema.text]
+    shown = {}
+    for name in filter(None, [*names, *samples.schema.batches, *samples.hovered]):
+        if name in carried:
+            shown[name] = carried[name]
+        elif name in features:
+            cells = densified(samples.values[:, [features.index(name)]])
+            shown[name] = _rounded(np.ravel(cells).astype(float))
+    return shown
 
 
 def pictures_of(
     samples: Samples, coordinates: Array, title: str, colourings: Sequence[Colouring]
 ) -> list[Picture]:
-    """One for each colouring, or a plain one."""
-    folder, column = samples.image_folder, colours.cluster_column(samples)
+    """A picture for each colouring, or one plain picture if there is none."""
+    folder = samples.image_folder
+    column = colours.cluster_column(samples)
     images = [folder / name for name in samples.carried["file"]] if folder else []
-    rows, names = Layer(first_two(coordinates), None, _shown(samples), images), {}
+    rows = Layer(first_two(coordinates), None, _shown(samples), images)
+    names = {}
     if column:
         rows.clusters = np.asarray(samples.carried[column], object)
         names = dict(zip(rows.clusters, samples.carried[f"{column}_name"], strict=True))
     classes = filter(None, [samples.label, column, *samples.schema.batches])
     features = set(samples.schema.columns or [])
+    holds_features = bool(features) and features <= set(rows.about)
     plain = Picture(
         title,
         rows,
@@ -111,26 +108,29 @@ def pictures_of(
         ids=samples.shared_ids,
         text=samples.schema.text or "",
         stop_words=samples.stop_words,
-        lacks_features=not (
-            samples.schema.text or folder or (features and features <= set(rows.about))
-        ),
+        lacks_features=not (samples.schema.text or folder or holds_features),
     )
+    if not colourings:
+        return [plain]
     return [
-        replace(plain, rows=replace(rows, cells=own.cells), colouring=own) for own in colourings
-    ] or [plain]
+        replace(plain, rows=replace(rows, cells=colouring.cells), colouring=colouring)
+        for colouring in colourings
+    ]
 
 
 def write_pictures(pictures: Sequence[Picture], path: Path) -> None:
+    """Write an image or a page. A page is often shared, so say which columns it holds."""
     if path.suffix.lower() != ".html":
         write_still(pictures, path)
         return
     write_page(pictures, path)
     names = [*pictures[0].rows.about, *(picture.colouring.name for picture in pictures)]
     held = listed(list(dict.fromkeys(filter(None, names)))) or "only coordinates"
-    reference = ""
-    if layer := pictures[0].reference:
-        reference = ", and the training rows' colours" + " and nearest ids" * bool(layer.about)
-    log.info(f"The HTML page holds {held}{reference}. --hover adds a column, or all.")
+    note = f"The HTML page holds {held}."
+    if reference := pictures[0].reference:
+        ids = ", and the ids of those nearest to the new rows" if reference.about else ""
+        note += f" It also holds the training rows' colours{ids}."
+    log.info(f"{note} To add columns, pass --hover COLUMN or --hover all.")
 
 
 def draw_written_map(
@@ -144,24 +144,26 @@ def draw_written_map(
     """Draw a map from the table that `embed` or `transform` wrote of the `original` input."""
     check_plot_name(output, "-o")
     if original and not color:
-        raise ValueError("--data is for a --color that the map's table lacks.")
+        raise ValueError("--data is only used to colour the map. Name a feature with --color.")
     with staged([output], [path, original, images]) as files:
         # The flags on reading are for the original, if there is one.
-        own = ReadOptions(label=options.label, hover=options.hover) if original else options
-        samples = read_map(path, own, images)
-        ours = SCORE_COLUMNS + CLUSTER_COLUMNS * bool(colours.cluster_column(samples))
+        of_map = ReadOptions(label=options.label, hover=options.hover) if original else options
+        samples = read_map(path, of_map, images)
+        ours = OUR_COLUMNS if colours.cluster_column(samples) else SCORE_COLUMNS
         scores = (name for name in samples.carried if name.removeprefix("ldfa_") in ours)
         samples.hovered = [*samples.hovered, *scores]
         source, rows = read_original(samples, original, options) if original else (samples, None)
+
+        def colouring(name: str) -> Colouring:
+            if rows is None or find_name(name, list(samples.carried)):
+                return colours.by_name(samples, name)
+            of_input = colours.by_name(source, name)
+            return of_input._replace(cells=list(np.asarray(of_input.cells, object)[rows]))
+
         try:
-            found = [
-                colours.by_name(samples, name)
-                if rows is None or find_name(name, list(samples.carried))
-                else colours.of_rows(colours.by_name(source, name), rows)
-                for name in color
-            ]
+            found = list(map(colouring, color))
         except ValueError as error:
-            advice = "" if original else " For a feature, name the input with --data."
+            advice = "" if original else " To colour by a feature, pass the input as --data."
             raise ValueError(f"{error}{advice}") from None
         colourings = found or colours.colourings_of(samples, None)
         write_pictures(pictures_of(samples, samples.values, path.name, colourings), files[output])

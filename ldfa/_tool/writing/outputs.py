@@ -12,14 +12,15 @@ from ldfa._tool.writing.tables import LIBRARIES
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".html")
 _OTHER_FORMATS = (
-    *(".feather", ".arrow", ".orc", ".xls", ".xlsm", ".ods", ".numbers"),
-    *(".npy", ".npz", ".mat", ".h5", ".hdf5", ".loom", ".zarr", ".pkl", ".pickle", ".rds"),
-    *(".json", ".jsonl", ".xml", ".db", ".sqlite", ".dta", ".sav", ".ldfa"),
-    *(".gz", ".bz2", ".xz", ".zst", ".zip", *_PLOT_SUFFIXES),
-)
+    ".feather", ".arrow", ".orc", ".xls", ".xlsm", ".ods", ".numbers",
+    ".npy", ".npz", ".mat", ".h5", ".hdf5", ".loom", ".zarr", ".pkl", ".pickle", ".rds",
+    ".json", ".jsonl", ".xml", ".db", ".sqlite", ".dta", ".sav", ".ldfa",
+    ".gz", ".bz2", ".xz", ".zst", ".zip",
+)  # fmt: skip
 
 
 def refuse_overwriting(outputs: Sequence[PathLike | None], inputs: Sequence[Path | None]) -> None:
+    """Refuse an output that would replace an input or another output, or lie inside an input."""
     wanted = [Path(path) for path in outputs if path]
     for place, path in enumerate(wanted):
         for other in filter(None, [*inputs, *wanted[:place]]):
@@ -47,17 +48,18 @@ def check_plot_name(plot: Path, flag: str = "--plot") -> None:
 
 def check_table_name(coordinates: Path) -> None:
     """Refuse, before the work, a format that is not written or whose package is missing."""
-    if (suffix := coordinates.suffix.lower()) in _OTHER_FORMATS:
+    suffix = coordinates.suffix.lower()
+    if suffix in _OTHER_FORMATS or suffix in _PLOT_SUFFIXES:
         raise ValueError(
             f"{coordinates.suffix} files are not written. "
-            "End -o in .csv, .tsv, .parquet, .xlsx or .h5ad."
+            "Give -o a name that ends in .csv, .tsv, .parquet, .xlsx or .h5ad."
         )
     if suffix in LIBRARIES:
         require(LIBRARIES[suffix], f"A {suffix} file")
 
 
 class MapFiles(NamedTuple):
-    """None for each that is not wanted."""
+    """The files that a map is written to. Those that are not wanted are None."""
 
     table: Path | None
     plot: Path | None
@@ -71,7 +73,7 @@ def cluster_table_beside(table: PathLike) -> Path:
 
 
 def _remove_old_clusters(path: Path, spared: Sequence[Path | None]) -> None:
-    """Those of the map that was just replaced would pass for the new one's."""
+    """Delete the replaced map's table of clusters, which would pass for the new map's."""
     ours = path.is_file() and path.read_bytes().startswith(b"cluster,cluster_name,size,")
     if ours and path.resolve() not in {other.resolve() for other in spared if other}:
         path.unlink()
@@ -86,7 +88,7 @@ def staged_map(
     clusters: bool = False,
     inputs: Sequence[Path | None] = (),
 ) -> Iterator[MapFiles]:
-    """The temporary files of a map. The table of any `clusters` goes beside its own."""
+    """The temporary files of a map. The table of any `clusters` goes beside the main one."""
     beside = cluster_table_beside(table) if table and clusters else None
     paths = [Path(path) if path else None for path in (table, plot, model, review, beside)]
     if table:
@@ -97,6 +99,6 @@ def staged_map(
         raise ValueError("--review must end in .html.")
     replaces_a_map = table and Path(table).exists()
     with staged(list(filter(None, paths)), inputs) as files:
-        yield MapFiles(*(path and files[path] for path in paths))
+        yield MapFiles(*(files[path] if path else None for path in paths))
     if table and replaces_a_map and not clusters:
         _remove_old_clusters(cluster_table_beside(table), [*inputs, *paths])

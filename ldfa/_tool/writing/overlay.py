@@ -15,7 +15,7 @@ from ldfa._types import Array
 
 
 def _reference(model: Model, nearest: Neighbours | None) -> Layer:
-    """A page is shared, so it gets the ids of only those training rows that it lists."""
+    """The layer of training rows. A page is often shared, so it gets only the `nearest` ids."""
     layer = Layer(first_two(model.estimator.embedding_))
     if model.clusters:
         layer.clusters = np.array(model.clusters.of_row).astype(str).astype(object)
@@ -34,7 +34,7 @@ def pictures_of(
     model: Model,
     nearest: Neighbours | None,
 ) -> list[Picture]:
-    """The training rows keep their colours, unless `color` asks for others."""
+    """Draw new rows over the training rows, which keep their colours unless `color` differs."""
     kept = model.colouring
     reference = _reference(model, nearest if samples.shares_row_names else None)
     asked = color is not None and len(color) > 0
@@ -42,24 +42,21 @@ def pictures_of(
     names = {str(record["cluster"]): record["cluster_name"] for record in records}
 
     def over_the_reference(picture: Picture) -> Picture:
-        own = picture.colouring
+        name = picture.colouring.name
         picture = replace(picture, reference=reference, nearest=nearest)
         picture.cluster_names = names | dict(picture.cluster_names)
-        by_labels = kept and (kept.name, own.name) == (model.schema.label, samples.label)
-        if kept and (by_labels or own.name.casefold() == kept.name.casefold()):
-            picture.colouring = kept._replace(name=own.name)
-        elif kept and not asked:
-            picture.colouring, picture.rows = kept, replace(picture.rows, cells=None)
-        else:
-            by_cluster = own.name == picture.cluster_column
-            return (
-                replace(picture, reference=replace(reference, cells=reference.clusters))
-                if by_cluster
-                else picture
-            )
-        return replace(picture, reference=replace(reference, cells=kept.cells))
+        by_labels = kept and (kept.name, name) == (model.schema.label, samples.label)
+        if kept and (by_labels or name.casefold() == kept.name.casefold()):
+            picture.colouring = kept._replace(name=name)
+            picture.reference = replace(reference, cells=kept.cells)
+        elif kept and not asked:  # The new rows lack that column, so they are drawn plain.
+            picture.colouring = kept
+            picture.reference = replace(reference, cells=kept.cells)
+            picture.rows = replace(picture.rows, cells=None)
+        elif name == picture.cluster_column:
+            picture.reference = replace(reference, cells=reference.clusters)
+        return picture
 
     colourings = colours.colourings_of(samples, color, kept.name if kept else "")
-    return list(
-        map(over_the_reference, drawing.pictures_of(samples, coordinates, title, colourings))
-    )
+    pictures = drawing.pictures_of(samples, coordinates, title, colourings)
+    return list(map(over_the_reference, pictures))

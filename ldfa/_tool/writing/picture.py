@@ -27,25 +27,24 @@ PALETTE = [
 
 
 def are_measurements(cells: Iterable[str]) -> bool:
-    """Whether they are numbers, other than a few whole ones."""
-    present = {text for cell in set(cells) if not numbers.is_missing(text := cell.strip())}
+    """Whether the cells are numbers for a colour bar. A few whole numbers are classes instead."""
+    present = {cell.strip() for cell in set(cells) if not numbers.is_missing(cell.strip())}
     if not present or not all(map(numbers.is_number, present)):
         return False
     return len(present) > _MOST_NUMBERED_CLASSES or any(numbers.to_float(n) % 1 for n in present)
 
 
 def as_numbers(texts: Array) -> Array:
-    """NaN for those that are none."""
+    """The texts as numbers, with NaN for any that is not one."""
     codes, distinct = pd.factorize(texts)
     present = set(filter(numbers.is_number, distinct))
     mark = max(numbers.possible_marks(present), default=None)
-    return np.array([numbers.to_float(n, mark) if n in present else np.nan for n in distinct])[
-        codes
-    ]
+    values = [numbers.to_float(text, mark) if text in present else np.nan for text in distinct]
+    return np.array(values)[codes]
 
 
 class Colouring(NamedTuple):
-    """A model stores these fields in this order."""
+    """The cells that colour a map's rows. A model stores these fields in this order."""
 
     name: str
     cells: Sequence[str]
@@ -55,12 +54,15 @@ class Colouring(NamedTuple):
 
     @classmethod
     def by_content(cls, name: str, cells: Sequence[str]) -> "Colouring":
-        texts = ["" if (text := cell.strip()) in NO_LABEL else text for cell in cells]
+        """A colouring that is numeric if its cells look like measurements."""
+        texts = ["" if text in NO_LABEL else text for text in map(str.strip, cells)]
         return cls(name, texts, are_measurements(texts))
 
 
 @dataclass
 class Layer:
+    """Rows that are drawn alike: a map's rows, or the training rows beneath new ones."""
+
     points: Array  # of two columns
     cells: Sequence[str] | Array | None = None  # which colour them
     about: Mapping[str, Any] = field(default_factory=dict)  # columns of text, shown on hover
@@ -94,7 +96,7 @@ class Picture:
     cluster_column: str = ""
     cluster_names: Mapping[str, str] = field(default_factory=dict)  # by their numbers
     # The rest is for a page.
-    classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # such columns' orders
+    classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # in order, by their column
     ids: Sequence[str] = ()
     text: str = ""
     stop_words: Sequence[str] = ()
@@ -111,11 +113,12 @@ class Picture:
 
     @property
     def clusters(self) -> Array:
-        """Of all the `points`, and empty where they are not known."""
-        own = (
-            np.full(len(n.points), "") if n.clusters is None else n.clusters for n in self.layers
-        )
-        return np.concatenate(list(own), dtype=object)
+        """The cluster of each of the `points`, or an empty text where it is not known."""
+        by_layer = [
+            np.full(len(layer.points), "") if layer.clusters is None else layer.clusters
+            for layer in self.layers
+        ]
+        return np.concatenate(by_layer, dtype=object)
 
     @cached_property
     def captions(self) -> dict[str, str]:
@@ -126,14 +129,14 @@ class Picture:
     @cached_property
     def class_names(self) -> list[str]:
         names = in_order((layer.classes for layer in self.layers), self.colouring.order)
-        by_cluster = self.colouring.name == self.cluster_column
-        return sorted(names, key=lambda name: by_cluster and name == "-1")
+        if self.colouring.name == self.cluster_column:
+            names.sort(key=lambda name: name == "-1")  # The blank rows come last.
+        return names
 
     @cached_property
     def number_range(self) -> tuple[float, float]:
-        """That of the first layer with any, less the outliers that would flatten its colours."""
-        values = next(
-            v for layer in self.layers if (v := layer.numbers[np.isfinite(layer.numbers)]).size
-        )
+        """The colour bar's ends, from the first layer with numbers. Outliers would flatten it."""
+        by_layer = (layer.numbers[np.isfinite(layer.numbers)] for layer in self.layers)
+        values = next(finite for finite in by_layer if finite.size)
         low, high = np.quantile(values, [0.01, 0.99], method="nearest")
         return (low, high) if low < high else (values.min(), values.max())

@@ -27,7 +27,8 @@ label { display: inline-block; padding: 4px 0; }
 img { width: 150px; height: 150px; object-fit: contain; }
 [list] { width: 80px; }
 </style>
-<header><h1>Images to review</h1>Mark each image. This page changes no file.
+<header><h1>Images to review</h1>Choose what to do with each image, then download your
+choices. This page changes none of your files.
 <button id="download">Download the list</button> <span id="count" role="status"></span></header>
 """
 
@@ -45,6 +46,7 @@ class Section(NamedTuple):
 
 
 def _markable(name: str, folder: Path, move_to: str, number: int) -> str:
+    """The HTML of one image, with its buttons to keep, delete or move it."""
     choices = "".join(
         f'<label><input type="radio" name="{number}" value="{action}">{action}</label> '
         for action in ("keep", "delete", "move")
@@ -59,7 +61,8 @@ def _markable(name: str, folder: Path, move_to: str, number: int) -> str:
 
 def _figure(entry: Entry, folder: Path, numbers: Iterator[int]) -> str:
     images = _markable(entry.name, folder, entry.move_to, next(numbers))
-    images += entry.beside and _markable(entry.beside, folder, "", next(numbers))
+    if entry.beside:
+        images += _markable(entry.beside, folder, "", next(numbers))
     caption = f"<b>{escape(entry.name)}</b><br>{escape(entry.remark)}"
     return f"<figure>{images}<figcaption>{caption}</figcaption></figure>"
 
@@ -67,9 +70,10 @@ def _figure(entry: Entry, folder: Path, numbers: Iterator[int]) -> str:
 def write_review(
     sections: Sequence[Section], folder: Path, labels: Sequence[str], path: Path
 ) -> None:
-    parts, numbers = [_HEAD], count()
+    parts = [_HEAD]
+    numbers = count()
     for title, entries in sections:
-        cut = f", of which the first {_MOST_ENTRIES}" if len(entries) > _MOST_ENTRIES else ""
+        cut = f" (the first {_MOST_ENTRIES} are shown)" if len(entries) > _MOST_ENTRIES else ""
         figures = "".join(_figure(entry, folder, numbers) for entry in entries[:_MOST_ENTRIES])
         parts.append(f"<h2>{title}: {len(entries):,}{cut}</h2><section>{figures}</section>")
     options = "".join(f'<option value="{escape(label)}">' for label in sorted(set(labels)))

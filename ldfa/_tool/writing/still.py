@@ -18,22 +18,26 @@ _LINE = {"arrowstyle": "-", "linewidth": 0.6, "color": "0.25", "shrinkA": 0, "sh
 
 
 def _look(picture: Picture, layer: Layer) -> dict[str, Any]:
+    """The style of a layer's dots. New rows are outlined, and the training rows are faint."""
     size = 2 * plotting.dot_size(max(len(other.points) for other in picture.layers)) ** 0.8
     look = {"s": size, "linewidths": 0, "alpha": 0.85, "rasterized": len(layer.points) > 5000}
     if layer is picture.reference:
         return look | {"alpha": 0.35}
     if picture.reference:
-        own = plotting.dot_size(len(layer.points))
-        return look | {"s": 1.3 * own, "linewidths": own / 40, "edgecolors": "0.1", "alpha": 1}
+        size = plotting.dot_size(len(layer.points))
+        return look | {"s": 1.3 * size, "linewidths": size / 40, "edgecolors": "0.1", "alpha": 1}
     return look
 
 
 def _add_colour_bar(axes: Axes, picture: Picture, dots: Any, label: str, inset: bool) -> None:
-    """An end beyond which there are values is pointed, and says how far they go."""
+    """Add the bar. If values go beyond an end, it is pointed and says how far they go."""
     low, high = picture.number_range
     values = np.concatenate([layer.numbers for layer in picture.layers])
     least, most = np.nanmin(values), np.nanmax(values)
-    extend = ["neither", "min", "max", "both"][int(least < low) + 2 * int(most > high)]
+    if least < low:
+        extend = "both" if most > high else "min"
+    else:
+        extend = "max" if most > high else "neither"
     # Among panels, a bar that took its own room would stand beyond the widest legend.
     place: dict[str, Any] = (
         {"cax": axes.inset_axes((1.03, 0.15, 0.035, 0.7))} if inset else {"ax": axes, "shrink": 0.7}
@@ -47,8 +51,9 @@ def _add_colour_bar(axes: Axes, picture: Picture, dots: Any, label: str, inset: 
 
 
 def _draw_layer(axes: Axes, picture: Picture, layer: Layer) -> Any:
-    """Returns the legend's handles by name, or the dots for a colour bar."""
-    look, numeric = _look(picture, layer), picture.colouring.numeric
+    """Draw the dots. Return them for a colour bar, or else the legend's handles by name."""
+    look = _look(picture, layer)
+    numeric = picture.colouring.numeric
     blank = np.isnan(layer.numbers) if numeric else layer.classes == ""
     plain = UNCOLOURED["new rows" if picture.reference and layer is picture.rows else "rows"]
     alone = blank.all() and not picture.reference
@@ -63,11 +68,9 @@ def _draw_layer(axes: Axes, picture: Picture, layer: Layer) -> Any:
 
 
 def _draw_panel(axes: Axes, picture: Picture, owner: Any, titled_by_colour: bool) -> None:
-    """The legend belongs to the `owner`, which is the axes or a figure."""
-    drawn, colouring = (
-        [_draw_layer(axes, picture, layer) for layer in picture.layers],
-        picture.colouring,
-    )
+    """Draw one picture. Its legend goes on the `owner`, which is the axes or their figure."""
+    drawn = [_draw_layer(axes, picture, layer) for layer in picture.layers]
+    colouring = picture.colouring
     title, name = (colouring.name, "") if titled_by_colour else (picture.title, colouring.name)
     if colouring.numeric:
         label = ", ".join(filter(None, [plotting.shortened(name, 50), colouring.unit]))
@@ -83,17 +86,20 @@ def _draw_panel(axes: Axes, picture: Picture, owner: Any, titled_by_colour: bool
 
 
 def _in_lines(name: str, width: int) -> str:
-    """Broken between its phrases alone."""
+    """Wrap a cluster's name, breaking it only between its phrases."""
     lines: list[str] = []
     for phrase in name.split(", "):
-        fits = lines and len(lines[-1]) + len(phrase) < width
-        lines.append(f"{lines.pop()}, {phrase}" if fits else phrase)
+        if lines and len(lines[-1]) + len(phrase) < width:
+            lines[-1] += f", {phrase}"
+        else:
+            lines.append(phrase)
     return ",\n".join(lines)
 
 
 def _write_captions(axes: Any, picture: Picture, with_names: bool) -> None:
-    """A name for which there is no room is cut to its number."""
-    to_points, frame = 72 / axes.figure.dpi, axes.get_window_extent()
+    """Write each cluster's name beside it, or only its number if there is no room."""
+    to_points = 72 / axes.figure.dpi
+    frame = axes.get_window_extent()
 
     def on_the_board(points: Any) -> Any:
         return (axes.transData.transform(points) - frame.min) * to_points
@@ -101,22 +107,20 @@ def _write_captions(axes: Any, picture: Picture, with_names: bool) -> None:
     board = Board(frame.size * to_points, on_the_board(picture.points), picture.clusters)
     for number, anchor in list(anchors(picture).items())[:_MOST_CAPTIONS]:
         name = plotting.shortened(picture.captions[number], 90)
-        forms = [_in_lines(name, width) for width in (28, 14)]
+        forms = [_in_lines(name, width) for width in (28, 14)] if with_names else []
         drawn = axes.text(*anchor, "", ha="center", va="center", size=7.5, bbox=_BOX, zorder=5)
         drawn.set_in_layout(False)
-        for form in [*forms * with_names, number]:
+        for form in [*forms, number]:
             drawn.set_text(form)
-            size = (
-                drawn.get_window_extent().size * to_points * 1.05 + 4
-            )  # Widths vary with the resolution.
+            # The box has a margin, as the text's width varies with the resolution.
+            size = drawn.get_window_extent().size * to_points * 1.05 + 4
             if place := board.place(number, size, on_the_board(anchor)):
                 centre = axes.transData.inverted().transform(place.centre / to_points + frame.min)
                 drawn.set_position(centre)
                 if place.needs_a_line:
-                    line = _LINE | {"patchA": drawn.get_bbox_patch()}
-                    axes.annotate("", anchor, centre, arrowprops=line, zorder=6).set_in_layout(
-                        False
-                    )
+                    style = _LINE | {"patchA": drawn.get_bbox_patch()}
+                    line = axes.annotate("", anchor, centre, arrowprops=style, zorder=6)
+                    line.set_in_layout(False)
                 break
 
 
@@ -124,34 +128,34 @@ def _panels(pictures: Sequence[Picture]) -> tuple[Figure, list[Any]]:
     """The figure, and its axes for each picture."""
     if len(pictures) == 1:
         growth = max(1, len(pictures[0].captions) / 16) ** 0.4
-        return (figure := Figure(figsize=np.array([9, 6.5]) * min(growth, 1.7))), [
-            figure.add_subplot()
-        ]
+        figure = Figure(figsize=np.array([9, 6.5]) * min(growth, 1.7))
+        return figure, [figure.add_subplot()]
     across = min(3, int(np.ceil(np.sqrt(len(pictures)))))
-    down = -(-len(pictures) // across)
+    down = int(np.ceil(len(pictures) / across))
     figure = Figure(figsize=(6.8 * across, 4.8 * down))
     figure.suptitle(plotting.shortened(pictures[0].title, 70))
     return figure, [figure.add_subplot(down, across, n + 1) for n in range(len(pictures))]
 
 
 def still_figure(pictures: Sequence[Picture], given: Any = None) -> Figure:
-    """In a new figure, or in the axes that are `given`, one for each picture."""
+    """Draw the pictures in a new figure, or each in one of the `given` axes."""
     with plotting.house_style():
         if given is None:
             figure, panels = _panels(pictures)
-        elif len(panels := list(np.ravel(given))) == len(pictures):
-            figure = panels[0].get_figure(root=True)
         else:
-            raise ValueError(
-                f"ax must be one Axes for each colour: {len(pictures)}, not {len(panels)}."
-            )
+            panels = list(np.ravel(given))
+            if len(panels) != len(pictures):
+                raise ValueError(
+                    f"ax must be one Axes for each colour: {len(pictures)}, not {len(panels)}."
+                )
+            figure = panels[0].get_figure(root=True)
         for axes, picture in zip(panels, pictures, strict=True):
             owner = figure if given is None and len(panels) == 1 else axes
             _draw_panel(axes, picture, owner, titled_by_colour=len(pictures) > 1)
         if len(pictures[0].captions) > 1:
             figure.draw_without_rendering()
             # The names stand once, on the clusters' own panel if there is one.
-            named = max(pictures, key=lambda own: own.colouring.name == own.cluster_column)
+            named = max(pictures, key=lambda panel: panel.colouring.name == panel.cluster_column)
             for axes, picture in zip(panels, pictures, strict=True):
                 _write_captions(axes, picture, with_names=picture is named)
     return figure

@@ -38,15 +38,16 @@ def _check_sheet(samples: Samples, n_dims: int) -> None:
     wide = len(samples.carried) + n_dims > _SHEET_COLUMNS
     if samples.values.shape[0] > _SHEET_ROWS or wide or longest > _CELL_CHARACTERS:
         raise ValueError(
-            f"A worksheet holds {_SHEET_ROWS:,} rows, {_SHEET_COLUMNS:,} columns and "
-            f"{_CELL_CHARACTERS:,} characters a cell, too few for this map. End -o in .csv."
+            f"This map is too large for a worksheet, which holds {_SHEET_ROWS:,} rows, "
+            f"{_SHEET_COLUMNS:,} columns and {_CELL_CHARACTERS:,} characters a cell. Write a .csv."
         )
 
 
 def check_writable(samples: Samples, n_dims: int, path: Path | None) -> None:
     """Find before the fit what could not be written after it."""
-    if path is None or (suffix := path.suffix.lower()) not in LIBRARIES:
+    if path is None or path.suffix.lower() not in LIBRARIES:
         return
+    suffix = path.suffix.lower()
     # HDF5 crashes on a full disk, and openpyxl leaves a half-closed sheet.
     size = (60 * (len(samples.carried) + n_dims + 20)) * samples.values.shape[0] + 2**15
     size += sum(len(cell) for cells in samples.carried.values() for cell in cells)
@@ -62,11 +63,12 @@ def check_writable(samples: Samples, n_dims: int, path: Path | None) -> None:
             write_coordinates(first, np.zeros((first.values.shape[0], n_dims)), path, {})
     except (TypeError, ValueError, NotImplementedError, RuntimeError) as error:
         raise ValueError(
-            f"This input cannot be written as {suffix}: {error} End -o in .csv."
+            f"This input cannot be written as {suffix}: {error} Write a .csv instead."
         ) from None
 
 
 def names_beside(carried: list[str], ours: list[str]) -> list[str]:
+    """The carried columns' names, with "input_" put before any that clashes with one of ours."""
     names = list(carried)
     for place in range(len(names)):
         while names[place] in ours or names[place] in names[:place]:
@@ -75,29 +77,25 @@ def names_beside(carried: list[str], ours: list[str]) -> list[str]:
 
 
 def _is_plain_number(text: str) -> bool:
-    """Whether it reads the same once it is a number, as 007, 1.50 and a long id do not."""
+    """Whether the text is unchanged by becoming a number. 007, 1.50 and a long id would change."""
     decimal = re.fullmatch(r"-?[0-9]+\.[0-9]+", text) and repr(float(text)) == text
     return bool(decimal or _WHOLE_NUMBER.fullmatch(text))
 
 
 def _typed(samples: Samples, name: str) -> pd.Series:
     """A carried column in its source's type, or as numbers if it is plainly those."""
-    source = (
-        getattr(samples.source, "obs", None) if hasattr(samples.source, "obsm") else samples.source
-    )
+    source = samples.source.obs if hasattr(samples.source, "obsm") else samples.source
     if source is not None and name in source:
         cells = source[name].reset_index(drop=True)
-        if (
-            not pd.api.types.infer_dtype(cells).startswith("mixed")
-            or not cells.map(np.isscalar).any()
-        ):
+        mixed = pd.api.types.infer_dtype(cells).startswith("mixed")
+        if not mixed or not cells.map(np.isscalar).any():
             return cells
     texts = [cell.encode(errors="backslashreplace").decode() for cell in samples.carried[name]]
-    cells, present = pd.Series(texts, dtype=object), set(texts) - {""}
+    present = set(texts) - {""}
     if present and all(map(_is_plain_number, present)):
         whole = all(map(_WHOLE_NUMBER.fullmatch, texts))
         return pd.Series([int(text) if whole else float(text or "nan") for text in texts])
-    return cells
+    return pd.Series(texts, dtype=object)
 
 
 def write_text(columns: Mapping[str, Any], path: Path) -> None:
@@ -123,13 +121,13 @@ def _write_sheet(table: pd.DataFrame, path: Path) -> None:
         if value is None or value is pd.NA or value is pd.NaT:
             return None
         if isinstance(value, float) or (isinstance(value, int) and abs(value) < 1e15):
-            return value if value == value else None
+            return None if np.isnan(value) else value
         dated = isinstance(value, datetime.date) and getattr(value, "tzinfo", None) is None
         if dated and value.year >= 1900:
             return value.date() if str(value).endswith(" 00:00:00") else value
         text = _NOT_IN_XML.sub(lambda found: repr(found[0])[1:-1], str(value))
         made = library.cell.WriteOnlyCell(sheet, text)
-        made.data_type = "s"  # or one that starts with = would be a formula
+        made.data_type = "s"  # Otherwise a text that starts with = would be a formula.
         return made
 
     for row in table.columns, *table.astype(object).itertuples(index=False):
@@ -140,7 +138,7 @@ def _write_sheet(table: pd.DataFrame, path: Path) -> None:
 def _columns(
     samples: Samples, coordinates: Array, scores: Mapping[str, Array]
 ) -> tuple[dict[str, str], dict[str, Array]]:
-    """The carried columns' names by those that they get in the table, and the columns added."""
+    """Each carried column's new name with its old one, and the columns that the map adds."""
     ours = {f"dim{axis + 1}": values for axis, values in enumerate(coordinates.T)} | dict(scores)
     renamed = names_beside(list(samples.carried), list(ours))
     return dict(zip(renamed, samples.carried, strict=True)), ours
@@ -161,8 +159,9 @@ def write_coordinates(
     graph: annotated.Graph | None = None,
 ) -> None:
     names, ours = _columns(samples, coordinates, scores)
+    suffix = path.suffix.lower()
     with atomic_path(path) as partial:
-        if (suffix := path.suffix.lower()) not in LIBRARIES:
+        if suffix not in LIBRARIES:
             carried = {name: samples.carried[old] for name, old in names.items()}
             write_text(carried | {name: cells.tolist() for name, cells in ours.items()}, partial)
             return

@@ -141,7 +141,7 @@ def test_labels_stay_text(table, tmp_path):
         ("embed two.npz -o out.csv", "--array"),
         ("embed broken -o out.csv", "broken/a.png"),
         ("transform in.csv in.csv -o out.csv", "not an ldfa model"),
-        ("compare in.csv -o results --metric precomputed", "takes no precomputed"),
+        ("compare in.csv -o results --metric precomputed", "cannot use --metric precomputed"),
         ("embed in.csv -o out.csv --metric cosine --method rlgs", "needs FastLDFA"),
         ("embed in.csv -o out.csv --metric precomputed", "must be square"),
         ("embed in.csv -o out.csv --metric precomputed --tfidf", "leave out --tfidf"),
@@ -197,7 +197,8 @@ def test_characters_that_the_font_lacks_get_one_warning(table, capsys):
 
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
 def test_a_request_to_stop_leaves_no_file(table, tmp_path, monkeypatch, stop):
-    if signal.getsignal(number := getattr(signal, stop)) == signal.SIG_IGN:
+    number = getattr(signal, stop)
+    if signal.getsignal(number) == signal.SIG_IGN:
         pytest.skip("run under nohup")
     monkeypatch.setattr(ldfa.RLGS, "fit", lambda *_: signal.raise_signal(number))
     assert main(["embed", "in.csv", "-o", "out.csv", "--method", "rlgs"]) == 130

@@ -50,7 +50,8 @@ def test_a_first_map(tmp_path):
 
 def test_a_spreadsheet():
     made = recipe("A spreadsheet", "openpyxl")["made"]
-    assert_python_gave_the_same(made, table := pd.read_excel("map.xlsx"))
+    table = pd.read_excel("map.xlsx")
+    assert_python_gave_the_same(made, table)
     assert list(table["id"]) == list(range(178))
     assert accuracy(table, "grower") > 0.9
     assert f'"{table["cluster_name"][0]}"' in (DOCS / "tutorial.md").read_text()
@@ -78,7 +79,8 @@ def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
     untrained = str(tiny_network())
     monkeypatch.setattr("ldfa._tool.reading.images.network_name", lambda _: untrained)
     made = recipe("Photographs")["made"]
-    assert_python_gave_the_same(made, written := pd.read_csv("map.csv"))
+    written = pd.read_csv("map.csv")
+    assert_python_gave_the_same(made, written)
     assert written["duplicate_of"].iloc[-1] == "china/5.jpg"
     assert "flower/11.jpg" in Path("map.html").read_text("utf-8")
     assert "flower/copy.jpg" in Path("review.html").read_text("utf-8")
@@ -87,7 +89,8 @@ def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
 def test_sensors():
     names = recipe("Sensors")
     assert "don't belong" in names["february"].verdict
-    assert_python_gave_the_same(names["updated"], updated := pd.read_csv("updated.csv"))
+    updated = pd.read_csv("updated.csv")
+    assert_python_gave_the_same(names["updated"], updated)
     assert procrustes(updated[DIMS][:600], names["january"].coordinates)[2] < 0.05
 
 

@@ -77,4 +77,4 @@ def test_the_model_of_another_table_is_refused_as_a_start(ldfa_says):
     np.save("two.npy", TABLE[["a", "b"]])
     ldfa_says("embed three.npy -o o.csv --save m")
     said = ldfa_says("embed two.npy -o o.csv --init m", 1)
-    assert "--init needs a map of such rows as these. The model was fitted on 3 features" in said
+    assert "--init needs a map of the same kind of data. The model was fitted on 3 features" in said

@@ -37,7 +37,7 @@ def counts_by_colour(figure):
     """Of each layer in turn."""
     layers = (c for c in figure.axes[0].collections if len(c.get_offsets()))
     colours = (np.broadcast_to(c.get_facecolor(), (len(c.get_offsets()), 4)) for c in layers)
-    return [Counter(map(to_hex, own)) for own in colours]
+    return [Counter(map(to_hex, dots)) for dots in colours]
 
 
 def shades_by_row(figure, coordinates):
@@ -120,7 +120,8 @@ def test_a_written_map_is_coloured_by_a_feature_of_its_input(table, ldfa_says, d
     table.loc[4, "x0"] = np.nan
     table.drop(columns=[] if ids else "id").to_csv("in.csv", index=False)
     ldfa_says("embed in.csv -o out.csv --label kind --missing drop")
-    along = (written := pd.read_csv("out.csv"))["dim1"].to_numpy()
+    written = pd.read_csv("out.csv")
+    along = written["dim1"].to_numpy()
     written.sample(frac=1, random_state=0).to_csv("sorted.csv", index=False)
     assert "--data" in ldfa_says("plot out.csv -o map.png --color x1", 1)
     ldfa_says("plot out.csv -o map.png --color x1 --data in.csv")
@@ -197,7 +198,8 @@ def shapes(count):
 
 @pytest.mark.parametrize("count", [3, 12, 40])
 def test_each_name_points_at_its_own_cluster_and_covers_no_other(ldfa_says, drawn, count):
-    (rows := shapes(count)).to_csv("map.csv", index=False)
+    rows = shapes(count)
+    rows.to_csv("map.csv", index=False)
     ldfa_says("plot map.csv -o map.png")
     drawn[0].draw_without_rendering()
     axes, clusters = drawn[0].axes[0], rows["cluster"].to_numpy()
@@ -208,12 +210,12 @@ def test_each_name_points_at_its_own_cluster_and_covers_no_other(ldfa_says, draw
     for name in names:
         number, words = name.get_text().split(": ")
         assert words.endswith(f"spend{number}")
-        box, own = name.get_window_extent(), clusters == int(number)
+        box = name.get_window_extent()
+        members = clusters == int(number)
         covered = ((pixels > box.min) & (pixels < box.max)).all(axis=1)
-        assert not covered[~own].any()
-        assert covered[own].mean() < 0.3
+        assert not covered[~members].any()
+        assert covered[members].mean() < 0.3
         assert box.count_overlaps([other.get_window_extent() for other in names]) == 1
-        if (end := ends.get(tuple(name.get_position()))) is not None:
-            assert own[np.linalg.norm(pixels - axes.transData.transform(end), axis=1).argmin()]
-        else:
-            assert own[np.linalg.norm(pixels - pixels.clip(box.min, box.max), axis=1).argmin()]
+        end = ends.get(tuple(name.get_position()))
+        target = pixels.clip(box.min, box.max) if end is None else axes.transData.transform(end)
+        assert members[np.linalg.norm(pixels - target, axis=1).argmin()]

@@ -19,11 +19,12 @@ from ldfa._tool.findings.verdict import Verdict
 
 
 def test_the_verdict_gives_the_scores_of_assess(ldfa_says):
-    np.save("in.npy", values := np.random.default_rng(0).normal(size=(100, 4)))
+    values = np.random.default_rng(0).normal(size=(100, 4))
+    np.save("in.npy", values)
     said = ldfa_says("embed in.npy -o out.csv --no-standardize")
     scores = ldfa.assess(values, pd.read_csv("out.csv"))
-    assert f"It keeps {scores.neighbors_kept:.0%} of each row's 10 nearest neighbours;" in said
-    assert f"trustworthiness {scores.trustworthiness:.2f}" in said
+    assert f"The map keeps {scores.neighbors_kept:.0%} of each row's 10 nearest neighbours." in said
+    assert f"{scores.trustworthiness:.2f} for trustworthiness" in said
 
 
 def test_wide_rows_are_judged_where_the_fit_saw_them_and_the_verdict_says_so():
@@ -73,7 +74,8 @@ def test_a_model_knows_its_network_even_if_moved(ldfa_says, tiny_network):
     for number, colour in enumerate(np.random.default_rng(0).integers(255, size=(25, 3))):
         Image.new("RGB", (150, 140), tuple(colour)).save(f"photos/{number}.png")
     assert "--features pretrained" in ldfa_says("embed photos -o out.csv")
-    ldfa_says(f"embed photos -o out.csv --features {(network := tiny_network())} --save m")
+    network = tiny_network()
+    ldfa_says(f"embed photos -o out.csv --features {network} --save m")
     network.rename("moved")
     assert "no folder named" in ldfa_says("transform m photos -o new.csv", 1)
     other = f"transform m photos -o new.csv --features {tiny_network(1)}"
@@ -108,7 +110,10 @@ NOISE = np.random.default_rng(0).normal(size=(450, 30))
     ("values", "said"),
     [
         (np.repeat(NOISE[:50], 9, axis=0), "the data is one group"),
-        (NOISE + 9 * np.eye(30)[CLASSES], "3 groups are apart in the data, of 150 rows each"),
+        (
+            NOISE + 9 * np.eye(30)[CLASSES],
+            "3 groups are apart in the data. They have 150 rows each",
+        ),
         (NOISE + 9 * np.eye(30)[CLASSES] * (np.arange(30) < 2), "3 groups are apart"),
     ],
 )
@@ -116,7 +121,7 @@ def test_the_verdict_tells_groups_from_the_detail_within_them(values, said):
     with warnings.catch_warnings(action="ignore"):
         verdict = ldfa.embed(values).verdict
     assert said in verdict
-    assert "detail can be read" not in verdict
+    assert "trust the fine detail" not in verdict
 
 
 @pytest.mark.parametrize(("gap", "islands"), [(0, []), (0.01, []), (0.4, ["right"])])
@@ -125,7 +130,8 @@ def test_a_visible_gap_that_the_data_lacks_is_pointed_out(gap, islands):
     drawn = sheet + gap * (sheet[:, :1] > 0.7) * [1, 0]
     graph = NeighbourGraph.of_rows(sheet)
     verdict = Verdict.of(graph, drawn, Partition(graph, 0), None, 0)
-    assert (verdict.false_islands, verdict.detail_is_readable) == (islands, True)
+    assert verdict.false_islands == islands
+    assert "trust the fine detail" in verdict.in_words("")
     assert ("the gap around the island at the right" in verdict.in_words("")) == bool(islands)
 
 

@@ -71,7 +71,7 @@ def test_noise_is_one_cluster_unless_more_are_asked_for(kind, shape, caplog):
     cut = ldfa.embed(noise, resolution=1.5)
     assert len(cut.clusters) > 2
     assert set(cut.clusters["group"]) == {0}
-    assert f"Its {len(cut.clusters)} clusters are only cuts in a continuum." in cut.verdict
+    assert f"Its {len(cut.clusters)} clusters blend into one another." in cut.verdict
 
 
 def test_the_number_of_clusters_has_no_cliff_at_the_usual_resolution():
@@ -87,13 +87,15 @@ def test_groups_smaller_than_a_neighbourhood_are_found(count, size):
     made = ldfa.embed(rows, clusters=True)
     assert adjusted_mutual_info_score(kinds, made.table["cluster"]) == pytest.approx(1)
     assert sorted(made.clusters["group"]) == list(range(count))
-    assert f"{count} groups are apart in the data, of {size} rows each." in made.verdict
+    assert f"{count} groups are apart in the data. They have {size} rows each." in made.verdict
 
 
 def test_a_rare_group_beside_a_large_cloud_is_apart():
     rows = np.random.default_rng(0).normal(size=(1525, 10))
     rows[1500:] += 5
-    assert "2 groups are apart in the data, of 1,500 and 25 rows." in ldfa.embed(rows).verdict
+    assert (
+        "2 groups are apart in the data. They have 1,500 and 25 rows." in ldfa.embed(rows).verdict
+    )
 
 
 def test_the_clusters_along_a_sheet_share_a_group_and_the_verdict_names_them(swiss_roll):
@@ -102,7 +104,7 @@ def test_the_clusters_along_a_sheet_share_a_group_and_the_verdict_names_them(swi
     groups = made.clusters["group"].to_numpy()
     assert list(groups[made.table["cluster"]]) == [0] * 1000 + [1] * 60
     cuts = ", ".join(map(str, np.flatnonzero(groups == 0)))
-    assert f"only cuts in a continuum: {cuts}." in made.verdict
+    assert f"Clusters {' and '.join(cuts.rsplit(', ', 1))} blend into one another." in made.verdict
     assert made.verdict.split(". ")[0] == plain.verdict.split(". ")[0]
 
 
@@ -118,7 +120,7 @@ def test_cutting_a_graph_as_a_large_one_finds_the_classes_as_well(monkeypatch):
     usual = ldfa.embed(values, clusters=True).table["cluster"]
     monkeypatch.setattr("ldfa._tool.findings.partition.EXACT_SEARCH_LIMIT", 400)
     gathered = ldfa.embed(values, clusters=True).table["cluster"]
-    matches = [adjusted_mutual_info_score(labels, own) for own in (usual, gathered)]
+    matches = [adjusted_mutual_info_score(labels, found) for found in (usual, gathered)]
     assert matches[1] > matches[0] - 0.05 > 0.7
 
 

@@ -20,7 +20,10 @@ def test_exact_and_near_copies_name_the_earliest_row(width, caplog):
     table = ldfa.embed(rows, id="id", scores=True, tame_tails=False).table
     found = table["duplicate_of"][table["duplicate_of"] != ""].to_dict()
     assert found == {100: "r5", 200: "r5", 300: "r7"}
-    assert "Duplicates, exact or near: 3: r100 (of r5), r200 (of r5), r300 (of r7)." in caplog.text
+    assert (
+        "Duplicates, exact or near: 3: r100 (repeats r5), r200 (repeats r5), r300 (repeats r7)."
+        in caplog.text
+    )
     assert "r50 (novelty" in caplog.text
 
 
@@ -68,7 +71,7 @@ def test_edited_copies_of_pictures_are_found_and_shown(tmp_path):
     rng, folder = np.random.default_rng(0), tmp_path / "photos"
     folder.mkdir()
     fields = ndimage.gaussian_filter(rng.normal(size=(60, 120, 160)), (0, 8, 8))
-    pictures = [Image.fromarray((110 + 1000 * own).clip(0, 255).astype("u1")) for own in fields]
+    pictures = [Image.fromarray((110 + 1000 * wave).clip(0, 255).astype("u1")) for wave in fields]
     copies = [
         pictures[0],
         pictures[1].resize((80, 60)),
@@ -80,10 +83,11 @@ def test_edited_copies_of_pictures_are_found_and_shown(tmp_path):
     table = ldfa.embed(folder, review=tmp_path / "sheet.html").table
     assert list(table["duplicate_of"]) == [""] * 60 + [f"{number}<.jpg" for number in range(4)]
     sheet = (tmp_path / "sheet.html").read_text()
-    assert "<b>62&lt;.jpg</b><br>of 2&lt;.jpg" in sheet
+    assert "<b>62&lt;.jpg</b><br>repeats 2&lt;.jpg" in sheet
     assert sheet.count("<img") >= 8
 
-    (later := tmp_path / "later").mkdir()
+    later = tmp_path / "later"
+    later.mkdir()
     for number in range(60, 64):
         (folder / f"{number}<.jpg").rename(later / f"{number}.jpg")
     new = ldfa.embed(folder).transform(later, scores=True).table

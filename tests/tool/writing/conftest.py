@@ -22,7 +22,8 @@ def device(request):
 
 @pytest.fixture(scope="session")
 def browser():
-    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
         pytest.fail("These tests need Chromium on the PATH.")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -68,7 +68,8 @@ def downloaded(page, button):
 
 
 def test_text_stays_text(grid, opened):
-    shown = hover_over(page := opened(), 4, 4).inner_text().splitlines()
+    page = opened()
+    shown = hover_over(page, 4, 4).inner_text().splitlines()
     assert shown == ["row: 25", "id: r24", "label: <b>x</b>", f"note: {HOSTILE}", "weight: 12.0"]
     assert page.title() == "map.csv"
     assert page.locator("#legend button[aria-pressed]").all_inner_texts() == ["<b>x</b>", "y"]
@@ -84,7 +85,8 @@ def test_search_finds_ids_and_text_in_any_case(grid, opened, device):
 
 
 def test_the_lassos_rows_are_downloaded_and_copied_as_text(grid, opened, device):
-    (page := opened(permissions=["clipboard-read", "clipboard-write"], **device)).click("#lasso")
+    page = opened(permissions=["clipboard-read", "clipboard-write"], **device)
+    page.click("#lasso")
     page.mouse.move(*on_screen(page, -0.1, -0.1))
     page.mouse.down()
     for corner in (0.5, -0.1), (0.5, 1.5), (-0.1, 1.5):
@@ -108,7 +110,8 @@ def test_every_row_in_one_place_can_be_reached(grid, opened):
 
 
 def test_hiding_a_class_keeps_the_view_and_reset_brings_it_back(grid, opened):
-    before, place = colour_at(page := opened(), 0, 0), on_screen(page, 1, 1)
+    page = opened()
+    before, place = colour_at(page, 0, 0), on_screen(page, 1, 1)
     page.locator("#legend button[aria-pressed]").first.click()
     assert (colour_at(page, 0, 0), on_screen(page, 1, 1)) == ((0, 0, 0, 0), place)
     page.click("#reset")
@@ -116,14 +119,16 @@ def test_hiding_a_class_keeps_the_view_and_reset_brings_it_back(grid, opened):
 
 
 def test_the_colour_is_switched_to_a_number(grid, opened):
-    (page := opened()).select_option("#colour", label="weight")
+    page = opened()
+    page.select_option("#colour", label="weight")
     (*low, _), (*high, _) = colour_at(page, 0, 0), colour_at(page, 4, 4)
     assert sum(low) + 150 < sum(high) < 480  # dark to light, and short of yellow
     assert page.locator("#legend .bar").is_visible()
 
 
 def test_the_keyboard_reaches_rows_and_classes(grid, opened):
-    (page := opened()).focus("#map")
+    page = opened()
+    page.focus("#map")
     for key in "ArrowUp", "ArrowRight", "ArrowUp", "Enter", "+":
         page.keyboard.press(key)
     assert "id: r18" in pinned(page)
@@ -163,9 +168,9 @@ def test_a_pin_lists_the_nearest_in_the_data_and_scores_are_explained(opened):
     values = np.random.default_rng(0).normal(size=(80, 6))
     made = ldfa.embed(values[:60], scores=True, plot="map.html")
     new = made.transform(values[[3, *range(60, 80)]], plot="new.html")
-    for name, own, row, first in ("map.html", made, 7, 1), ("new.html", new, 3, 0):
+    for name, drawn, row, first in ("map.html", made, 7, 1), ("new.html", new, 3, 0):
         page = opened(name)
-        page.mouse.click(*on_screen(page, *own.coordinates[row * first]))
+        page.mouse.click(*on_screen(page, *drawn.coordinates[row * first]))
         assert pinned(page)[0] == f"row: {row * first + 1}"  # not the training row beneath it
         listed = [
             int(text.split("row ")[1].split()[0])
@@ -186,7 +191,8 @@ def test_hover_shows_the_rows_own_image(ldfa_says, opened):
 
 
 def test_tab_reaches_every_control_in_turn(grid, opened, device):
-    typed(page := opened(**device), "r13")
+    page = opened(**device)
+    typed(page, "r13")
     controls = "input, select, button, summary, [tabindex]"
     shown = f"[...document.querySelectorAll('{controls}')].filter((e) => e.checkVisibility())"
     reached = []
@@ -198,7 +204,8 @@ def test_tab_reaches_every_control_in_turn(grid, opened, device):
 
 
 def test_the_view_is_saved_with_its_title_and_legend(grid, opened, device):
-    width = (page := opened(**device)).locator("#map").bounding_box()["width"]
+    page = opened(**device)
+    width = (page).locator("#map").bounding_box()["width"]
     pixels = np.asarray(Image.open(downloaded(page, "#save")).convert("RGB"), int)
     title, dots, key = pixels[:40], pixels[40:, : int(width)], pixels[40:, int(width) :]
     assert title.min() < 60
@@ -231,7 +238,8 @@ def test_a_selection_says_what_sets_it_apart_and_hides_no_other_part(opened, dev
     )
     for hover in (), "all":
         ldfa.embed(table, label="kind", clusters=True, hover=hover, plot="map.html")
-        (page := opened(**device)).get_by_label("Select the 100 rows of oak").click()
+        page = opened(**device)
+        page.get_by_label("Select the 100 rows of oak").click()
         said = " ".join(page.inner_text("#contrast").split())
         assert "oak 100% against 0%" in said
         assert "high age 100% against 0%" in said
@@ -268,7 +276,8 @@ def test_a_new_rows_neighbours_have_their_ids_and_the_page_holds_no_other(opened
     ldfa.embed(rows, save="m")
     new = ldfa.Map.load("m").transform(rows[:1].assign(a=0.1, id="fresh"), plot="map.html")
     assert "case70" not in Path("map.html").read_text("utf-8")
-    (page := opened()).mouse.click(*on_screen(page, *new.coordinates[0]))
+    page = opened()
+    page.mouse.click(*on_screen(page, *new.coordinates[0]))
     assert page.locator("#nearest button").first.inner_text().startswith("training row 1 · case0")
     assert "Faint dots are the training rows" in page.inner_text("#legend")
 
@@ -276,7 +285,8 @@ def test_a_new_rows_neighbours_have_their_ids_and_the_page_holds_no_other(opened
 def test_images_are_marked_on_the_review_sheet_and_no_file_changes(opened, device):
     rng = np.random.default_rng(0)
     for number in range(24):
-        (folder := Path("photos", ["dark", "light"][number % 2])).mkdir(parents=True, exist_ok=True)
+        folder = Path("photos", ["dark", "light"][number % 2])
+        folder.mkdir(parents=True, exist_ok=True)
         pixels = rng.integers(90, size=(16, 16)) + 160 * (number % 2)
         Image.fromarray(pixels.astype("u1")).save(folder / f"{number}.png")
     shutil.copy("photos/dark/0.png", "photos/light/copy.png")

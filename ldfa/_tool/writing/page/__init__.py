@@ -21,27 +21,27 @@ from ldfa._tool.writing.picture import PALETTE, Picture, are_measurements, as_nu
 from ldfa._types import Array
 
 _SCRIPTS = (
-    *("files", "rows", "view", "captions", "drawing", "panel", "legend", "contrast"),
-    *("selection", "snapshot", "gestures", "start"),
-)
+    "files", "rows", "view", "captions", "drawing", "panel", "legend", "contrast",
+    "selection", "snapshot", "gestures", "start",
+)  # fmt: skip
 _MOST_CLASSES = 200  # A column with more classes is not offered as a colour.
 _NEIGHBOURS = 8
 _DARKER_SHADES = 0.88  # The colour bar stops here, as its last yellow would vanish on white.
 _EXPLANATIONS = {
-    "faithfulness": "From 0 to 1: how near the row's neighbours on the map are in the data too.",
-    "novelty": "How far the row is from its nearest, where 1 is usual. Far above 1 is an outlier.",
-    "vote": "The commonest label among the row's ten nearest labelled rows in the data.",
-    "vote_share": "The share of those rows that have that label.",
-    "suspect": "True if most neighbours contradict the row's own label.",
+    "faithfulness": "How well the map keeps this row's neighbours, from 0 (badly) to 1 (fully).",
+    "novelty": "How far this row lies from its nearest rows. 1 is usual, and far more is unusual.",
+    "vote": "The commonest label among the ten labelled rows nearest to this one in the data.",
+    "vote_share": "The share of the voting rows that have the winning label.",
+    "suspect": "True if most of this row's neighbours agree on a label other than its own.",
     "duplicate_of": "The earlier row that this one repeats, exactly or nearly.",
-    "cluster": "Found among neighbours in the data, not on the picture. 0 is the largest, and "
-    "-1 holds blank rows, which took no part in the map.",
+    "cluster": "The row's cluster, found in the data and not on the map. Cluster 0 is the "
+    "largest. Blank rows, which took no part in the map, have -1.",
     "cluster_name": "What sets the row's cluster apart from the others.",
 }
 
 
 def _packed(values: Array, dtype: Any) -> dict[str, str]:
-    """With the name of the script's kind of array."""
+    """An array as base64, with the name of the JavaScript array that reads it."""
     little_endian = np.ascontiguousarray(values, np.dtype(dtype).newbyteorder("<"))
     kind = f"{np.dtype(dtype).name.capitalize()}Array"
     return {"kind": kind, "bytes": base64.b64encode(little_endian.tobytes()).decode()}
@@ -52,11 +52,13 @@ def _codes(codes: Array) -> dict[str, str]:
 
 
 def _column(name: str, pictures: Sequence[Picture]) -> dict[str, Any]:
-    """Over all the layers. Code 0 is the empty text, and the classes follow in their order."""
+    """A column over all the layers, as its distinct texts and a code for each row. 0 is empty."""
     first = pictures[0]
-    if own := next((p for p in pictures if p.colouring.name == name), None):
-        cells = np.concatenate([layer.classes for layer in own.layers])
-        kind, texts = "numbers" if own.colouring.numeric else "classes", own.class_names
+    coloured = next((picture for picture in pictures if picture.colouring.name == name), None)
+    if coloured:
+        cells = np.concatenate([layer.classes for layer in coloured.layers])
+        kind = "numbers" if coloured.colouring.numeric else "classes"
+        texts = coloured.class_names
     else:
         parts = [np.asarray(n.about.get(name, [""] * len(n.points)), object) for n in first.layers]
         cells = np.concatenate(parts)
@@ -69,30 +71,34 @@ def _column(name: str, pictures: Sequence[Picture]) -> dict[str, Any]:
             kind = "texts"
     codes = _codes(pd.Index(["", *texts]).get_indexer(cells))
     if kind == "numbers" and pd.to_numeric(pd.Series(texts), errors="coerce").isna().any():
-        texts = [
-            "" if np.isnan(n) else repr(n) for n in as_numbers(np.array(texts, object)).tolist()
-        ]
-    meaning = _EXPLANATIONS.get(name.removeprefix("ldfa_"), "")
-    unit = own.colouring.unit if own else ""
-    return {"name": name, "kind": kind, "texts": ["", *texts], "codes": codes} | {
-        "meaning": meaning,
-        "unit": unit,
+        values = as_numbers(np.array(texts, object)).tolist()
+        texts = ["" if np.isnan(value) else repr(value) for value in values]
+    return {
+        "name": name,
+        "kind": kind,
+        "texts": ["", *texts],
+        "codes": codes,
+        "meaning": _EXPLANATIONS.get(name.removeprefix("ldfa_"), ""),
+        "unit": coloured.colouring.unit if coloured else "",
     }
 
 
 def _content(pictures: Sequence[Picture]) -> dict[str, Any]:
-    first, nearest = pictures[0], None
+    """All that the page's scripts know of the map."""
+    first = pictures[0]
+    nearest = None
     if first.nearest:  # They count from 1, so that 0 is none.
         indices, squared = (table[:, :_NEIGHBOURS] for table in first.nearest)
         nearest = _codes(np.where(np.isfinite(squared), indices + 1, 0))
     held = [name for layer in reversed(first.layers) for name in layer.about]
     names = dict.fromkeys(filter(None, [*held, *(picture.colouring.name for picture in pictures)]))
-    side, texts = 96 if len(first.rows.images) <= 10_000 else 40, first.rows.about.get(first.text)
+    side = 96 if len(first.rows.images) <= 10_000 else 40
+    texts = first.rows.about.get(first.text)
     clusters = pd.Index(["", *first.captions]).get_indexer(first.clusters).clip(0)
     return {
         "points": _packed(first.points, np.float64),
         "secondAxis": first.second_axis,
-        "ownRows": len(first.rows.points),
+        "mappedRows": len(first.rows.points),
         "columns": [_column(name, pictures) for name in names],
         "thumbnails": [images.thumbnail(path, side) for path in first.rows.images],
         "colour": first.colouring.name,

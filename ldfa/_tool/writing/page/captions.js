@@ -1,4 +1,4 @@
-// The clusters' names. Each stands where it covers no other cluster or name, with a line to its own.
+// The clusters' names. Each stands where it covers no other cluster or name, with a line to its cluster.
 
 const CELL = 8, LINE_HEIGHT = 15, WRAPPED_LETTERS = 26, MANY = 65535, NAME = 65534;
 const captions = new Map(content.captions);
@@ -19,9 +19,10 @@ function occupancy(shown) {
   const across = Math.ceil(view.width / CELL), owners = new Uint16Array(across * Math.ceil(view.height / CELL));
   const sizes = new Map();
   for (const point of shown) {
-    const cell = Math.floor(pointY(point) / CELL) * across + Math.floor(pointX(point) / CELL), own = clusterOf[point] || MANY;
-    if (!owners[cell]) sizes.set(own, (sizes.get(own) ?? 0) + 1);
-    owners[cell] = owners[cell] && owners[cell] !== own ? MANY : own;
+    const cell = Math.floor(pointY(point) / CELL) * across + Math.floor(pointX(point) / CELL);
+    const cluster = clusterOf[point] || MANY;
+    if (!owners[cell]) sizes.set(cluster, (sizes.get(cluster) ?? 0) + 1);
+    owners[cell] = owners[cell] && owners[cell] !== cluster ? MANY : cluster;
   }
   function* cellsUnder({ left, top, width, height }) {
     for (let y = Math.floor(top / CELL); y * CELL < top + height; y++) {
@@ -36,7 +37,7 @@ function isFree(box, code, { owners, sizes, cellsUnder }) {
   let hidden = 0;
   for (const cell of cellsUnder(box)) {
     if (owners[cell] && owners[cell] !== code) return false;
-    hidden += owners[cell] === code;
+    if (owners[cell] === code) hidden++;
   }
   return hidden <= 0.05 * sizes.get(code);
 }

@@ -31,14 +31,17 @@ function classShares(column, sides) {
 function wordShares(column, sides) {
   if (!column.words) {
     const codes = new Map(), dropped = new Set(content.stopWords);
-    const codeOf = (word) => codes.get(word) ?? codes.set(word, codes.size).get(word);
+    const codeOf = (word) => {
+      if (!codes.has(word)) codes.set(word, codes.size);
+      return codes.get(word);
+    };
     column.wordsOfText = column.texts.map((text) => [...new Set(text.toLowerCase().match(WORD))].filter((word) => !dropped.has(word)).map(codeOf));
     column.words = [...codes.keys()];
   }
   const counts = sides.map((rows) => {
-    const own = new Float64Array(column.words.length);
-    for (const point of rows) for (const word of column.wordsOfText[column.codes[point]]) own[word]++;
-    return own;
+    const rowsWith = new Float64Array(column.words.length);
+    for (const point of rows) for (const word of column.wordsOfText[column.codes[point]]) rowsWith[word]++;
+    return rowsWith;
   });
   return sharesOf(column.words, counts, sides).filter(({ count }) => count >= Math.min(2, sides[0].length));
 }
@@ -63,15 +66,15 @@ function otherTraits(column, sides) {
 
 function contrast(chosen) {
   if (!chosen.length) return [];
-  const sides = [chosen, pointsWhere((point) => !state.selected.has(point), firstOwn)];
+  const sides = [chosen, pointsWhere((point) => !state.selected.has(point), firstMapped)];
   const item = ({ name, figures }) => element("li", { className: "trait" }, element("span", {}, shortened(name, 90)), element("span", {}, figures));
   const part = (title, traits) => (traits.length ? [element("h3", {}, title), element("ul", {}, ...traits.map(item))] : []);
   const commonest = (name) => classShares(columnNamed(name), sides).sort((one, other) => other.share - one.share).slice(0, 3);
   const text = columnNamed(content.text), others = strongestFirst(content.columns.flatMap((column) => otherTraits(column, sides)));
   return [
-    ...part("Its words, against the rest", text ? strongestFirst(wordShares(text, sides)).slice(0, MOST_WORDS) : []),
-    ...part("Its columns, against the rest", others.slice(0, MOST_TRAITS)),
-    ...content.classes.filter(columnNamed).flatMap((name) => part(`Its ${name}, against the rest`, commonest(name))),
-    ...(content.lacksFeatures ? [element("p", {}, "This page doesn't hold the features. For a table, embed with --hover all adds them.")] : []),
+    ...part("Words: selected rows against the rest", text ? strongestFirst(wordShares(text, sides)).slice(0, MOST_WORDS) : []),
+    ...part("Columns: selected rows against the rest", others.slice(0, MOST_TRAITS)),
+    ...content.classes.filter(columnNamed).flatMap((name) => part(`${name}: selected rows against the rest`, commonest(name))),
+    ...(content.lacksFeatures ? [element("p", {}, "This page doesn't hold the features, so it can't compare them. To add a table's features, run ldfa embed with --hover all.")] : []),
   ];
 }

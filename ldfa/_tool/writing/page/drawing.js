@@ -4,13 +4,13 @@ const pen = canvas.getContext("2d");
 const MOST_SMOOTH_DOTS = 6000, MOST_RINGS = 2000, MOST_CIRCLED = 30, FAINT = 0.25, INK = "#202020";
 
 function colourOfCode(code) {
-  if (code < 0) return state.colouring.classes?.length === 0 && !firstOwn ? content.palette[0] : "#a0a0a0";
+  if (code < 0) return state.colouring.classes?.length === 0 && !firstMapped ? content.palette[0] : "#a0a0a0";
   if (state.colouring.range) return content.shades[code];
   return content.palette[code] ?? `hsl(${(code * 137.508) % 360} 65% ${32 + (code % 3) * 12}%)`;
 }
 
 const colourOf = (point) => colourOfCode(state.colouring.codes[point]);
-const isFaint = (point) => (state.selected ? !state.selected.has(point) : point < firstOwn);
+const isFaint = (point) => (state.selected ? !state.selected.has(point) : point < firstMapped);
 
 // In the file's order, the last class would hide those that it is mixed with.
 const drawingOrder = Uint32Array.from({ length: size }, (_, point) => point);
@@ -27,7 +27,7 @@ function circle(point, radius) {
 
 function paintSmoothly(shown, radius) {
   for (const point of shown) {
-    const faint = isFaint(point), isNew = firstOwn && point >= firstOwn;
+    const faint = isFaint(point), isNew = firstMapped && point >= firstMapped;
     pen.globalAlpha = faint ? FAINT : 0.9;
     pen.fillStyle = colourOf(point);
     circle(point, radius + (!faint && (isNew || state.selected) ? 1 : 0));
@@ -54,7 +54,7 @@ function paintQuickly(shown, radius, density) {
     }
   }
   for (const point of shown) {
-    const faint = isFaint(point), key = 2 * state.colouring.codes[point] + faint;
+    const faint = isFaint(point), key = 2 * state.colouring.codes[point] + (faint ? 1 : 0);
     if (!known.has(key)) known.set(key, asPixel(colourOf(point), faint ? FAINT : 1));
     const x = Math.round(pointX(point) * density), pixel = known.get(key);
     const centre = Math.round(pointY(point) * density) * width + x;

@@ -49,7 +49,7 @@ canvas.onpointerup = canvas.onpointercancel = (event) => {
     pin(pointAt(pressedAt.x, pressedAt.y, reachOf(event)));
   } else if (ended && outline) {
     clearAll();
-    select(pointsWhere((point) => isInside(outline, pointX(point), pointY(point)), firstOwn));
+    select(pointsWhere((point) => isInside(outline, pointX(point), pointY(point)), firstMapped));
   }
   pressedAt = state.outline = null;
   repaint();
@@ -78,7 +78,7 @@ canvas.onkeydown = (event) => {
   else if (arrow) pin(nextPoint(state.pinned, ...arrow));
   else if (key === "+" || key === "=") zoomByKey(KEY_ZOOM);
   else if (key === "-") zoomByKey(1 / KEY_ZOOM);
-  else if (key === "Enter" && (state.pinned ?? -1) >= firstOwn) select([...new Set(state.selected).add(state.pinned)]);
+  else if (key === "Enter" && (state.pinned ?? -1) >= firstMapped) select([...new Set(state.selected).add(state.pinned)]);
   else if (key === "Escape") clearAll();
   else if (key === "0") reset();
   else return;

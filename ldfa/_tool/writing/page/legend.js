@@ -5,8 +5,9 @@ const classTitle = (column, text) => (column.name === content.clusterColumn && c
 
 // The ends are the 1st and 99th percentiles of the first layer with any, so that outliers don't flatten the rest.
 function byNumber(column) {
-  const all = Float64Array.from(column.codes, (code) => column.values[code]), sorted = (own) => own.filter(Number.isFinite).sort();
-  const every = sorted(all), ruling = [sorted(all.subarray(0, firstOwn)), every].find((own) => own.length) ?? [0];
+  const all = Float64Array.from(column.codes, (code) => column.values[code]);
+  const sorted = (values) => values.filter(Number.isFinite).sort();
+  const every = sorted(all), ruling = [sorted(all.subarray(0, firstMapped)), every].find((values) => values.length) ?? [0];
   const inner = [0.01, 0.99].map((share) => ruling[Math.round(share * (ruling.length - 1))]);
   const [low, high] = inner[0] < inner[1] ? inner : [ruling[0], ruling.at(-1)];
   const shade = (value) => (Number.isNaN(value) ? -1 : 254 * Math.min(1, Math.max(0, (value - low) / (high - low || 1))));
@@ -31,12 +32,12 @@ function barEnds() {
 
 function legendEntries() {
   const { name, classes = [], codes } = state.colouring, counts = new Map();
-  for (const code of codes.subarray(firstOwn)) counts.set(code, (counts.get(code) ?? 0) + 1);
+  for (const code of codes.subarray(firstMapped)) counts.set(code, (counts.get(code) ?? 0) + 1);
   const entries = classes.slice(0, MOST_IN_LEGEND).map((title, code) => ({ title, code, count: counts.get(code) ?? 0 }));
   return name && counts.has(-1) ? [...entries, { title: "(no value)", code: -1, count: counts.get(-1) }] : entries;
 }
 
-const legendNotes = () => (firstOwn ? ["Outlined dots are the new rows.", "Faint dots are the training rows."] : []);
+const legendNotes = () => (firstMapped ? ["Outlined dots are the new rows.", "Faint dots are the training rows."] : []);
 
 function hideClasses(codes) {
   state.hiddenClasses = new Set(codes);
@@ -51,11 +52,15 @@ function showAlone(code) {
 }
 
 function classItem({ title, code, count }) {
-  const toggle = () => hideClasses(state.hiddenClasses.delete(code) ? state.hiddenClasses : state.hiddenClasses.add(code));
+  function toggle() {
+    if (state.hiddenClasses.has(code)) state.hiddenClasses.delete(code);
+    else state.hiddenClasses.add(code);
+    hideClasses(state.hiddenClasses);
+  }
   function selectAll() {
     if (state.hiddenClasses.has(code)) toggle();
     byId("search").value = "";
-    select(pointsWhere((point) => state.colouring.codes[point] === code, firstOwn));
+    select(pointsWhere((point) => state.colouring.codes[point] === code, firstMapped));
   }
   return element(
     "li",

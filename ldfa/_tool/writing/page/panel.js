@@ -8,7 +8,7 @@ const inFigures = (value) => value.toLocaleString("en", Math.abs(value) < 1000 ?
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function thumbnails(point) {
-  const packed = content.thumbnails[point - firstOwn];
+  const packed = content.thumbnails[point - firstMapped];
   return packed ? [element("img", { src: `data:image/jpeg;base64,${packed}`, alt: "" })] : [];
 }
 
@@ -26,7 +26,7 @@ function excerpt(point) {
   return shortened(start > 0 ? `…${text.slice(start)}` : text, LISTED_LETTERS);
 }
 
-// Each is a button that pins its row.
+// A list item for each row, with a button that pins it.
 function rowItems(listed) {
   const naming = [...content.ids, "training id", ...content.classes].map(columnNamed).filter((column) => column && !column.meaning);
   const items = listed.slice(0, MOST_LISTED).map((point) => {
@@ -51,12 +51,16 @@ function pin(point) {
   bringIntoView(point);
   const list = (id, title, listed) => (listed.length ? [element("h2", {}, title), element("ul", { id }, ...rowItems(listed))] : []);
   const under = pointsUnder(point);
+  function unpin() {
+    pin(null);
+    canvas.focus();
+  }
   panel.replaceChildren(
     about(point, Infinity, Infinity),
-    element("button", { onclick: () => (pin(null), canvas.focus()) }, "Unpin"),
+    element("button", { onclick: unpin }, "Unpin"),
     ...list("under", `${counted(under.length, "more row")} in this place`, under),
     ...list("nearest", "Nearest in the data", nearestInData(point)),
-    nearest ? "" : element("p", {}, "This page was drawn from coordinates alone, so it doesn't know the row's nearest in the data."),
+    nearest ? "" : element("p", {}, "This page was drawn from coordinates alone, so it can't list the nearest rows in the data."),
   );
   panel.scrollTop = 0;
 }
@@ -67,7 +71,7 @@ function hover(point, event) {
   if (point === null) return;
   const under = pointsUnder(point).length;
   box.replaceChildren(about(point, HOVER_LETTERS, HOVER_LINES), under ? `and ${counted(under, "more row")}: click to list them` : "");
-  const beside = (at, own, room) => `${Math.max(0, at + 14 + own > room ? at - 14 - own : at + 14)}px`;
+  const beside = (at, length, room) => `${Math.max(0, at + 14 + length > room ? at - 14 - length : at + 14)}px`;
   box.style.left = "0";
   box.style.left = beside(event.clientX, box.offsetWidth, innerWidth);
   box.style.top = beside(event.clientY, box.offsetHeight, innerHeight);

@@ -1,4 +1,4 @@
-// The rows, and what is known of each. Any training rows come before the map's own.
+// The rows, and what is known of each. Any training rows come first, and the mapped rows start at firstMapped.
 
 const byId = (id) => document.getElementById(id);
 const content = JSON.parse(byId("content").textContent);
@@ -9,7 +9,7 @@ function unpacked({ kind, bytes: text }) {
   return new window[kind](bytes.buffer);
 }
 
-const points = unpacked(content.points), size = points.length / 2, firstOwn = size - content.ownRows;
+const points = unpacked(content.points), size = points.length / 2, firstMapped = size - content.mappedRows;
 const nearest = content.nearest && unpacked(content.nearest);
 for (const column of content.columns) {
   column.codes = unpacked(column.codes);
@@ -28,8 +28,8 @@ const state = {
 };
 
 const isShown = (point) => !state.hiddenClasses.has(state.colouring.codes[point]);
-const headingOf = (point) => (point >= firstOwn ? "row" : "training row");
-const rowOf = (point) => (point >= firstOwn ? point - firstOwn : point);
+const headingOf = (point) => (point >= firstMapped ? "row" : "training row");
+const rowOf = (point) => (point >= firstMapped ? point - firstMapped : point);
 const cellOf = (column, point) => column.texts[column.codes[point]];
 
 function pointsWhere(test, first = 0) {
@@ -39,12 +39,12 @@ function pointsWhere(test, first = 0) {
 }
 
 function nearestInData(point) {
-  if (!nearest || point < firstOwn) return [];
-  const count = nearest.length / content.ownRows, start = rowOf(point) * count;
+  if (!nearest || point < firstMapped) return [];
+  const count = nearest.length / content.mappedRows, start = rowOf(point) * count;
   return [...nearest.subarray(start, start + count)].filter(Boolean).map((other) => other - 1);
 }
 
-// Whether each point has just the place of another.
+// Whether each point lies exactly on another.
 const sharesItsPlace = new Uint8Array(size);
 {
   const seen = new Map();

@@ -25,18 +25,18 @@ function rowsHolding(test) {
   return (point) => searched.some((column, place) => hits[place][column.codes[point]]);
 }
 
-// First the rows with a cell that is just the query, then those that hold its every word.
-// If there are none, it is taken for a list, such as of ids.
+// Selects the rows with a cell that equals the query, then those that hold all its words.
+// If there are none, the query is taken for a list, such as of ids.
 function search(query) {
   const whole = folded(query).trim();
   if (!whole) return select(null);
-  const own = Array.from({ length: size - firstOwn }, (_, row) => firstOwn + row);
+  const rows = Array.from({ length: size - firstMapped }, (_, row) => firstMapped + row);
   const isCell = rowsHolding((text) => text === whole), row = Number(whole.replace(/^row /, "")) - 1;
-  const isExact = (point) => isCell(point) || (point - firstOwn === row && (!searched.length || whole.startsWith("row")));
+  const isExact = (point) => isCell(point) || (point - firstMapped === row && (!searched.length || whole.startsWith("row")));
   const words = whole.split(/\s+/).slice(0, 12).map((word) => rowsHolding((text) => text.includes(word)));
-  const found = [...own.filter(isExact), ...own.filter((point) => words.every((holds) => holds(point)))];
+  const found = [...rows.filter(isExact), ...rows.filter((point) => words.every((holds) => holds(point)))];
   const listed = new Set([...whole.split(/\s*[,;]\s*/), ...whole.split(/[\s,;]+/)]);
-  select(found.length ? found : own.filter(rowsHolding((text) => text && listed.has(text))));
+  select(found.length ? found : rows.filter(rowsHolding((text) => text && listed.has(text))));
 }
 
 function selectedRows() {
@@ -52,6 +52,6 @@ async function copy() {
     await navigator.clipboard.writeText(asTable(selectedRows(), "\t"));
     byId("count").textContent = `${counted(selectedPoints().length, "row")} copied`;
   } catch {
-    byId("count").textContent = "This browser won't copy here. Download the rows instead.";
+    byId("count").textContent = "This browser does not allow copying from this page. Download the rows instead.";
   }
 }

@@ -29,7 +29,7 @@ function paintKey(sheet, left) {
 
 function savePicture() {
   paint();
-  const scale = canvas.width / view.width, lines = legendEntries().length + 6, keyed = state.colouring.name || firstOwn;
+  const scale = canvas.width / view.width, lines = legendEntries().length + 6, keyed = state.colouring.name || firstMapped;
   const width = view.width + (keyed ? KEY_WIDTH : 0), height = TITLE_HEIGHT + Math.max(view.height, KEY_LINE * lines);
   const picture = element("canvas", { width: width * scale, height: height * scale }), sheet = picture.getContext("2d");
   sheet.scale(scale, scale);

@@ -6,7 +6,9 @@ function toggled(button) {
 }
 
 byId("search").oninput = (event) => search(event.target.value);
-byId("search").addEventListener("keydown", ({ key }) => key === "Enter" && pin(selectedPoints()[0] ?? null));
+byId("search").addEventListener("keydown", ({ key }) => {
+  if (key === "Enter") pin(selectedPoints()[0] ?? null);
+});
 const offered = content.columns.filter(({ name, kind, texts }) => name === content.colour || (kind !== "texts" && texts.length > 2));
 const colourNames = [...new Set([content.colour, ...offered.map(({ name }) => name)])];
 byId("colour").append(...colourNames.map((name) => new Option(shortened(name, 60) || "(none)", name)));

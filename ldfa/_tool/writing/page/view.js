@@ -45,22 +45,23 @@ function bringIntoView(point) {
   if (!isOnScreen(pointX(point), pointY(point))) [view.x, view.y] = points.subarray(2 * point, 2 * point + 2);
 }
 
+// The shown point, from `first` on, whose place on the screen has the lowest finite cost.
 function cheapest(cost, first) {
   let best = null, least = Infinity;
   for (let point = first; point < size; point++) {
-    const own = isShown(point) ? cost(pointX(point), pointY(point)) : Infinity;
-    if (own < least) [best, least] = [point, own];
+    const value = isShown(point) ? cost(pointX(point), pointY(point)) : Infinity;
+    if (value < least) [best, least] = [point, value];
   }
   return best;
 }
 
 // New rows lie over training rows, and are found first.
 function pointAt(x, y, reach) {
-  const cost = (ownX, ownY) => {
-    const squared = (ownX - x) ** 2 + (ownY - y) ** 2;
+  const cost = (dotX, dotY) => {
+    const squared = (dotX - x) ** 2 + (dotY - y) ** 2;
     return squared <= reach ** 2 ? squared : Infinity;
   };
-  return cheapest(cost, firstOwn) ?? (firstOwn ? cheapest(cost, 0) : null);
+  return cheapest(cost, firstMapped) ?? (firstMapped ? cheapest(cost, 0) : null);
 }
 
 function pointsUnder(point) {
@@ -75,7 +76,7 @@ function nextPoint(from, right, down) {
     const along = (x - fromX) * right + (y - fromY) * down;
     return along > 0 ? along + 2 * Math.abs((x - fromX) * down - (y - fromY) * right) : Infinity;
   };
-  return cheapest(cost, firstOwn) ?? from;
+  return cheapest(cost, firstMapped) ?? from;
 }
 
 function isInside(outline, x, y) {
