@@ -39,22 +39,24 @@ def test_released_models_give_what_they_gave_and_can_be_stored_again(name, tmp_p
             assert_places_as_released(copy, file)
 
 
-@pytest.mark.parametrize("version", [2, 3])
-@pytest.mark.parametrize("name", ["ldfa", "fast", "rlgs"])
-def test_models_of_later_formats_give_what_they_gave(name, version):
-    stored = FIXTURES / f"v{version}-{name}"
+@pytest.mark.parametrize(
+    "name",
+    [*(f"v{n}-{kind}" for n in (2, 3, 4) for kind in ("ldfa", "fast", "rlgs")), "v4-manhattan"],
+)
+def test_models_of_later_formats_give_what_they_gave(name):
+    stored = FIXTURES / name
     for model in load(f"{stored}.ldfa"), pickle.loads(stored.with_suffix(".pickle").read_bytes()):
         with warnings.catch_warnings(action="ignore"):  # Some were fitted without column names.
             assert_places_as_released(model, f"{stored.name}.csv")
 
 
-@pytest.mark.parametrize("name", ["clusters", "batches"])
+@pytest.mark.parametrize("name", ["v3-clusters", "v3-batches", "v4-batches"])
 def test_a_stored_map_keeps_its_places_and_clusters(name, tmp_path):
-    if name == "batches":
+    if "batches" in name:
         pytest.importorskip("harmonypy")
-    Map.load(FIXTURES / f"v3-{name}.ldfa").save(tmp_path / "again")
-    then, described = (pd.read_csv(FIXTURES / f"v3-{name}{end}.csv") for end in ("", ".clusters"))
-    for made in map(Map.load, (FIXTURES / f"v3-{name}.ldfa", tmp_path / "again")):
+    Map.load(FIXTURES / f"{name}.ldfa").save(tmp_path / "again")
+    then, described = (pd.read_csv(FIXTURES / f"{name}{end}.csv") for end in ("", ".clusters"))
+    for made in map(Map.load, (FIXTURES / f"{name}.ldfa", tmp_path / "again")):
         pd.testing.assert_frame_equal(made.clusters.round(3), described)
         now = made.transform(FIXTURES / "sites.csv", scores=True).table
         kept = ["dim1", "dim2", "cluster", "cluster_name", "novelty"]
