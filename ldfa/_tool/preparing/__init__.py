@@ -1,1 +1,1 @@
-"""From what was read to what is fitted: gaps, scales, batches, blank rows and labels."""
+"""From what was read to what is fitted: missing values, scales, batches, blank rows and labels."""

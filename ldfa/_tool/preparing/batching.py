@@ -1,25 +1,33 @@
-"""--batch: which batch each row is of, and how well the batches mix once corrected."""
+"""The flag --batch: which batch each row is in, and what the user is told. See also harmony.py."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ldfa._tool.preparing.harmony import LEAST_UNSEEN, BatchCorrector, batch_names, mixing
+from ldfa._tool.preparing.harmony import (
+    LEAST_UNSEEN,
+    UNNAMED_BATCH,
+    BatchCorrector,
+    batch_names,
+    mixing,
+)
 from ldfa._tool.preparing.options import log
 from ldfa._tool.reading import Samples
 from ldfa._tool.reading.samples import find_name, folded, listed, warn
 from ldfa._types import Array
 
 _LEAST_ROWS_A_BATCH = 5  # The batches must have so many rows on average.
-_POORLY = 0.5
+_POOR_MIXING = 0.5
 
 
 def _factors(samples: Samples, columns: list[str]) -> pd.DataFrame:
+    """A column of batch names for each kind of batch."""
     return pd.DataFrame({name: list(map(folded, samples.carried[name])) for name in columns})
 
 
 def fit_correction(samples: Samples, values: Any, seed: int) -> BatchCorrector:
+    """Fit the correction on the training rows, and report how well their batches then mix."""
     factors = _factors(samples, samples.schema.batches)
     for name, count in factors.nunique().items():
         if not 2 <= count <= len(factors) / _LEAST_ROWS_A_BATCH:
@@ -29,36 +37,37 @@ def fit_correction(samples: Samples, values: Any, seed: int) -> BatchCorrector:
             )
     column = " and ".join(map(repr, factors))
     corrector = BatchCorrector(seed).fit(values, factors)
-    before, after = (
-        mixing(points, corrector.batches_, samples.labels)
-        for points in (corrector.points_, corrector.corrected)
-    )
+    before = mixing(corrector.points_, corrector.batches_, samples.labels)
+    after = mixing(corrector.corrected, corrector.batches_, samples.labels)
     if np.isnan(after):
         warn(f"No class is in two batches, so correcting for {column} may hide the classes.")
         return corrector
     best = "fully" if samples.label is None else "as well as their classes allow"
     log.info(
-        f"Batches: the {len(corrector.names_)} of {column} now mix to {after:.2f}, from "
-        f"{before:.2f}. At 1 they would mix {best}."
+        f"Batches: the {len(corrector.names_)} batches of {column} now mix to {after:.2f}, from "
+        f"{before:.2f} before the correction. At 1 they would mix {best}."
     )
-    if after < _POORLY:
+    if after < _POOR_MIXING:
         warn("The batches still lie mostly apart. They may hold different kinds of row.")
     return corrector
 
 
 def correct(corrector: BatchCorrector, samples: Samples, values: Any, fitted: list[str]) -> Array:
-    """New rows, by the columns that --batch names, or else by those named as the `fitted` are."""
+    """Correct new rows. Their batches are in the columns of --batch, or else in the `fitted`."""
     found = (find_name(name, list(samples.carried)) for name in fitted)
-    if not (columns := samples.schema.batches or list(filter(None, found))):
+    columns = samples.schema.batches or list(filter(None, found))
+    if columns:
+        batches = batch_names(_factors(samples, columns))
+    else:
         warn(f"The input has no column {fitted[0]!r}, so its rows are taken for one new batch.")
-    batches = (
-        batch_names(_factors(samples, columns))
-        if columns
-        else np.full(values.shape[0], "\0", object)
-    )
-    sizes = pd.Series(batches).value_counts().drop(corrector.names_, errors="ignore")
-    if columns and len(new := sizes.index[sizes >= LEAST_UNSEEN]):
-        log.info(f"Moved new batches onto the training rows: {listed(list(new), 8)}.")
-    if few := sizes[sizes < LEAST_UNSEEN].sum():
-        warn(f"{few:,} rows are of new batches of under {LEAST_UNSEEN}, whose own shift stays.")
+        batches = np.full(values.shape[0], UNNAMED_BATCH, object)
+    new_sizes = pd.Series(batches).value_counts().drop(corrector.names_, errors="ignore")
+    moved = new_sizes.index[new_sizes >= LEAST_UNSEEN]
+    if columns and len(moved):
+        log.info(f"Moved new batches onto the training rows: {listed(moved, 8)}.")
+    if n_unmoved := new_sizes[new_sizes < LEAST_UNSEEN].sum():
+        warn(
+            f"{n_unmoved:,} rows are in new batches of under {LEAST_UNSEEN} rows, which is too "
+            "few to measure their batch effect and remove it."
+        )
     return corrector.transform(values, batches)

@@ -20,15 +20,18 @@ _MARGIN = 0.08  # Blank rows lie this share of the map's size beyond its corner.
 _BLANK_SCORES = {"novelty": np.nan, "faithfulness": 0, "vote_share": 0, "cluster": -1}
 
 
-def _filled_cells(values: Any) -> Array:
+def _count_nonzero(values: Any) -> Array:
     return np.ravel((values != 0).sum(axis=1))
 
 
 def with_rule_for_blanks(samples: Samples, by_direction: bool) -> Samples:
-    """Zeros say nothing where rows are compared `by_direction`, or where real rows are full."""
+    """Decide whether a row of zeros is blank, and record it in the schema.
+
+    It is if rows are compared `by_direction`, are full of measurements, or have unit length.
+    """
     values = samples.values[:: samples.values.shape[0] // 2000 + 1]
     cells = values.data if sparse.issparse(values) else values
-    measured = np.median(_filled_cells(values)) >= _FULL_ROW and np.unique(cells[:200]).size > 10
+    measured = np.median(_count_nonzero(values)) >= _FULL_ROW and np.unique(cells[:200]).size > 10
     with np.errstate(all="ignore"):
         unit_length = np.mean(abs(row_norms(values.astype(float)) - 1) < 1e-3) > 0.5
     zero_is_blank = bool(by_direction or measured or (unit_length and (cells % 1).any()))
@@ -37,15 +40,15 @@ def with_rule_for_blanks(samples: Samples, by_direction: bool) -> Samples:
 
 
 def blank_rows(samples: Samples, schema: Schema) -> Array:
-    """Those with no known word, only zeros, or hardly a value that isn't filled in."""
+    """Mark the rows with no known word, only zeros, or mostly missing values, and warn of them."""
     values = samples.values
     blank = np.zeros(values.shape[0], bool)
     if schema.zero_is_blank:
-        blank |= _filled_cells(values) == 0
+        blank |= _count_nonzero(values) == 0
     if schema.sets_blanks_aside:
         blank |= np.ravel(gaps_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
     if blank.any():
-        what = "no known word" if schema.text else "only zeros or gaps"
+        what = "no known word" if schema.text else "only zeros or missing values"
         warn(
             f"Set aside {blank.sum():,} {plural('row', blank.sum())} with {what}, beyond the map's "
             f"lower left corner: {samples.where(np.flatnonzero(blank), 8)}."
@@ -62,6 +65,7 @@ def with_blanks(placed: Array, blank: Array, reference: Array) -> Array:
 
 
 def column_with_blanks(cells: Array, blank: Array, name: str = "") -> Array:
+    """Spread a column of scores over all rows, with a neutral value for the `blank` ones."""
     nothing = _BLANK_SCORES.get(name, "" if cells.dtype == object else 0)
     column = np.full(len(blank), nothing, cells.dtype)
     column[~blank] = cells
@@ -69,7 +73,7 @@ def column_with_blanks(cells: Array, blank: Array, name: str = "") -> Array:
 
 
 def links_with_blanks(found: Neighbours, rows: Array, unit: float, blank: Array) -> Neighbours:
-    """Among `rows`, in the data's own unit. A blank row's neighbours are all at infinity."""
+    """Every row's nearest, numbered as in `rows`, in the data's unit. A blank's are at infinity."""
     found = found.first(LINKS)
     shape = len(blank), found.indices.shape[1]
     every = Neighbours(np.zeros(shape, np.int32), np.full(shape, np.inf))

@@ -1,4 +1,4 @@
-"""Raw counts, as of genes in cells, whose totals differ for reasons that say nothing of a row."""
+"""Raw counts, as of genes, whose totals differ for reasons that say nothing of a row."""
 
 from typing import Any, Self
 
@@ -12,19 +12,20 @@ from ldfa._types import Array
 _MOST_ALLELES = 3  # Genotypes and flags are whole numbers too, but no larger than this.
 
 
-def _some_cells(values: Any) -> Array:
+def _sampled(values: Any) -> Array:
     if sparse.issparse(values):
         return values.data[:: len(values.data) // 1_000_000 + 1]
     return values[:: values.size // 1_000_000 + 1]
 
 
 def are_whole(values: Any) -> bool:
-    cells = _some_cells(values)
-    return not (cells < 0).any() and not (np.nan_to_num(cells) % 1).any()
+    """Whether a sample of the values holds no fraction and nothing negative."""
+    sampled = _sampled(values)
+    return not (sampled < 0).any() and not (np.nan_to_num(sampled) % 1).any()
 
 
 def are_counts(values: Any) -> bool:
-    return are_whole(values) and bool((_some_cells(values) > _MOST_ALLELES).any())
+    return are_whole(values) and bool((_sampled(values) > _MOST_ALLELES).any())
 
 
 class CountNormaliser(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -44,6 +45,7 @@ class CountNormaliser(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return np.log1p(values * factors[:, None])
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        if (values := checked_data(self, X, reset)).min() < 0:
+        values = checked_data(self, X, reset)
+        if values.min() < 0:
             raise ValueError("--counts is for counts, and the input has negative numbers.")
         return values

@@ -7,12 +7,7 @@ from ldfa._checks.data import BY_ANGLE
 from ldfa._neighbours.metrics import check_rows
 from ldfa._tool.preparing import batching, blanks
 from ldfa._tool.preparing.harmony import BatchCorrector
-from ldfa._tool.preparing.options import (
-    OF_AMOUNTS,
-    fit_preparation,
-    log,
-    settle_choices,
-)
+from ldfa._tool.preparing.options import OF_AMOUNTS, fit_preparation, log, settle_choices
 from ldfa._tool.preparing.preparation import Choices, Preparation
 from ldfa._tool.reading import Samples
 from ldfa._types import Array
@@ -29,20 +24,21 @@ class Prepared(NamedTuple):
 
     @property
     def fitted(self) -> Any:
+        """What the estimator is fitted on: the features, after any batch correction."""
         return self.corrector.corrected if self.corrector else self.features
 
 
 def prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> Prepared:
     check_rows(samples.values.shape[0], metric)
-    choices, has_features = settle_choices(samples, choices, metric), metric != "precomputed"
+    choices = settle_choices(samples, choices, metric)
+    has_features = metric != "precomputed"
     samples = replace(samples, counts=bool(choices.counts))
     by_direction = bool(choices.tfidf or choices.counts or metric in (*BY_ANGLE, *OF_AMOUNTS))
     if has_features:
         samples = blanks.with_rule_for_blanks(samples, by_direction)
     blank = blanks.blank_rows(samples, samples.schema)
-    preparation = fit_preparation(
-        rows := samples.only(~blank), choices, as_shares=metric == "braycurtis"
-    )
+    rows = samples.only(~blank)
+    preparation = fit_preparation(rows, choices, as_shares=metric == "braycurtis")
     if has_features:
         log.info(preparation.description(samples.feature_names))
     features = preparation.apply(rows.for_estimator())

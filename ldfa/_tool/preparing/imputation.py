@@ -1,4 +1,4 @@
-"""Filling each gap from the rows that are most like its own."""
+"""Filling in each missing value from the rows that are most like its row."""
 
 import warnings
 from typing import Any, Self
@@ -10,17 +10,18 @@ from sklearn.utils.validation import validate_data
 from ldfa._compute.threads import chunks
 from ldfa._types import Array
 
-_DONOR_CELLS, _DONOR_ROWS = 500_000, (30, 2000)
-_CANDIDATES, _DONORS = 20, 2
+_DONOR_CELLS = 500_000
+_DONOR_ROWS = (30, 2000)  # at least, and at most
+_CANDIDATES, _DONORS = 20, 2  # Of a row's 20 nearest, the first 2 that have a value give it.
 # Cells are clipped at so many standard deviations, so that a wild one does not choose the donors.
 _FURTHEST = 4
 
 
 class GapFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Fills a gap with the mean of the two nearest donors that have the value, or else the median.
+    """Fills in a value with the mean of the two nearest donors that have it, or else the median.
 
     The donors are a sample of the training rows. A median alone would put all the rows that lack
-    a column in one place, where they would make a group of their own.
+    a column in one place, where they would make a group. Stored models name this class.
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -35,27 +36,26 @@ class GapFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Array:
         values = self._checked(X, reset=False).copy()
-        gappy = np.flatnonzero(np.isnan(values).any(axis=1))
-        for part in chunks(len(gappy), min(1000, 2**22 // (_CANDIDATES * values.shape[1]))):
-            rows = values[gappy[part]]
+        incomplete = np.flatnonzero(np.isnan(values).any(axis=1))
+        for part in chunks(len(incomplete), min(1000, 2**22 // (_CANDIDATES * values.shape[1]))):
+            rows = values[incomplete[part]]
             offered = self.donors_[self._nearest_donors(rows)]
             taken = ~np.isnan(offered) & (np.cumsum(~np.isnan(offered), axis=1) <= _DONORS)
             means = np.where(taken, offered, 0).sum(axis=1) / taken.sum(axis=1).clip(1)
             filling = np.where(taken.any(axis=1), means, self.medians_)
-            values[gappy[part]] = np.where(np.isnan(rows), filling, rows)
+            values[incomplete[part]] = np.where(np.isnan(rows), filling, rows)
         return values
 
     def _nearest_donors(self, rows: Array) -> Array:
-        """By the columns that each row has. A donor's own gap counts as a usual difference."""
+        """Rank the donors by the columns that each row has. What a donor lacks differs by 1."""
         offsets = (self.donors_ - self.medians_).astype(float)
-        largest = np.nan_to_num(abs(offsets)).max(axis=0) + 1e-300
+        largest = np.nan_to_num(abs(offsets)).max(axis=0) + 1e-300  # so that no square overflows
         spreads = np.nan_to_num(offsets / largest).std(axis=0) * largest
-        own, donors = (
-            (part / np.where(spreads > 0, spreads, np.inf)).clip(-_FURTHEST, _FURTHEST)
-            for part in (rows - self.medians_, offsets)
-        )
-        squares = ~np.isnan(own) @ np.nan_to_num(donors**2, nan=1).T
-        distances = squares - 2 * np.nan_to_num(own) @ np.nan_to_num(donors).T
+        spreads = np.where(spreads > 0, spreads, np.inf)
+        rows = ((rows - self.medians_) / spreads).clip(-_FURTHEST, _FURTHEST)
+        donors = (offsets / spreads).clip(-_FURTHEST, _FURTHEST)
+        squares = ~np.isnan(rows) @ np.nan_to_num(donors**2, nan=1).T
+        distances = squares - 2 * np.nan_to_num(rows) @ np.nan_to_num(donors).T
         # The products' last digits depend on the other rows, and must not break a tie.
         return np.argsort(distances.round(6), axis=1, kind="stable")[:, :_CANDIDATES]
 

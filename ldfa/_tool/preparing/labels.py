@@ -13,7 +13,7 @@ from ldfa._tool.reading.samples import folded, listed, warn
 from ldfa._types import Array
 
 _MAYBE_NONE = "NA"
-_APART = 0.75  # A spelling is a class of its own if this share of its rows is voted that spelling.
+_APART = 0.75  # A spelling is a separate class if this share of its rows is voted that spelling.
 
 
 class KnownLabels(NamedTuple):
@@ -34,29 +34,34 @@ def known_labels(labels: Array | None, graph: NeighbourGraph) -> KnownLabels | N
 
 
 def with_one_spelling(samples: Samples, graph: NeighbourGraph) -> Samples:
-    """Labels that differ only in letter case are one, and NA is none, unless their rows lie apart.
+    """Join labels that differ only in letter case, and drop NA, unless their rows lie apart.
 
     So Aa and aa stay two, and North America stays a class.
     """
-    if (labels := replace(samples, spellings={_MAYBE_NONE: _MAYBE_NONE}).labels) is None:
+    labels = replace(samples, spellings={_MAYBE_NONE: _MAYBE_NONE}).labels
+    if labels is None:
         return samples
-    usual: dict[str, str] = {folded(_MAYBE_NONE): ""} if _MAYBE_NONE in labels else {}
-    variants = {
-        text: usual[folded(text)]
-        for text, _ in Counter(labels).most_common()
-        if usual.setdefault(folded(text), text) != text
-    }
+    commonest: dict[str, str] = {folded(_MAYBE_NONE): ""} if _MAYBE_NONE in labels else {}
+    variants = {}
+    for text, _ in Counter(labels).most_common():
+        usual = commonest.setdefault(folded(text), text)
+        if usual != text:
+            variants[text] = usual
     if not variants:
         return samples
     votes = Electorate(graph.space, labels, graph.sample_of_row).on_training_rows(graph)
-    apart = {text for text in variants if np.mean(votes.winners[labels == text] == text) >= _APART}
-    if joined := [f"{a!r} and {b!r}" for a, b in variants.items() if b and a not in apart]:
+    for text in variants:
+        if np.mean(votes.winners[labels == text] == text) >= _APART:
+            variants[text] = text
+    if joined := [f"{a!r} and {b!r}" for a, b in variants.items() if b not in ("", a)]:
         warn(f"Read labels as one: {listed(joined, 5)}.")
-    return replace(samples, spellings=variants | {text: text for text in apart})
+    return replace(samples, spellings=variants)
 
 
 def spelt_as_known(samples: Samples, known: KnownLabels | None) -> Samples:
-    if not known or (labels := samples.labels) is None:
+    """Spell the labels of new rows as the training rows spell them."""
+    labels = samples.labels
+    if not known or labels is None:
         return samples
     names = {folded(name): name for name in dict.fromkeys(known.labels)}
     spellings = {text: names.get(folded(text), text) for text in set(labels)}

@@ -13,7 +13,7 @@ from ldfa._tool.reading.missing import gaps_in
 from ldfa._tool.writing.annotated import CLUSTER_COLUMNS, SCORE_COLUMNS
 from ldfa._tool.writing.colours import colourings_of
 
-OF_AMOUNTS = ("jaccard", "braycurtis")
+OF_AMOUNTS = ("jaccard", "braycurtis")  # These metrics compare amounts, which are never negative.
 # An estimator has other names for these keywords.
 _OUR_NAMES = {"n_components": "dims", "random_state": "seed"}
 
@@ -21,7 +21,7 @@ log = logging.getLogger("ldfa")
 
 
 class Reading(TypedDict, total=False):
-    """The keywords on reading, which are the command's flags."""
+    """The keywords that say how to read an input. They are named as the command's flags are."""
 
     label: Any  # a column's name or, for data in memory, the values themselves
     batch: Any  # the same, or several names
@@ -46,14 +46,14 @@ class Reading(TypedDict, total=False):
 
 
 def check_keywords(function: Callable[..., Any], given: Collection[str]) -> None:
-    """Refuse a keyword that is neither the function's own nor on reading, and name the nearest."""
+    """Refuse a keyword that the function does not take, and name the nearest one that it does."""
     known = [*signature(function).parameters.keys() - {"self", "reading"}, *Reading.__annotations__]
-    for name in (name for name in given if name not in known):
-        nearest = get_close_matches(_OUR_NAMES.get(name, name), known, 1)
-        advice = (
-            f"Did you mean {nearest[0]!r}?" if nearest else f"It takes {', '.join(sorted(known))}."
-        )
-        raise TypeError(f"{function.__name__}() has no keyword {name!r}. {advice}")
+    for name in given:
+        if name not in known:
+            nearest = get_close_matches(_OUR_NAMES.get(name, name), known, 1)
+            all_known = ", ".join(sorted(known))
+            advice = f"Did you mean {nearest[0]!r}?" if nearest else f"It takes {all_known}."
+            raise TypeError(f"{function.__name__}() has no keyword {name!r}. {advice}")
 
 
 def read_input(data: Any, options: ReadOptions) -> Samples:
@@ -86,17 +86,22 @@ def settle_choices(samples: Samples, choices: Choices, metric: str | None) -> Ch
 def fit_preparation(
     samples: Samples, choices: Choices, values: Any = None, as_shares: bool = False
 ) -> Preparation:
-    """On all the samples, or on some of their `values`."""
+    """Fit the preparation on all the samples, or on `values`, which are some of their rows."""
     values = samples.for_estimator() if values is None else values
-    has_gaps = bool(gaps_in(samples.values).sum())
-    return Preparation.fit(values, choices, has_gaps, samples.n_indicators, as_shares)
+    has_missing = bool(gaps_in(samples.values).sum())
+    return Preparation.fit(values, choices, has_missing, samples.n_indicators, as_shares)
 
 
 def check_colours(samples: Samples, color: Any, scores: bool, clusters: bool) -> None:
-    """Refuse an unknown name before the work."""
-    coming = dict.fromkeys(SCORE_COLUMNS * scores + CLUSTER_COLUMNS * clusters, samples.row_names)
-    if color is not None and len(color):
-        colourings_of(replace(samples, carried=samples.carried | coming), color)
+    """Refuse an unknown --color before the work, allowing the columns that the work will add."""
+    if color is None or not len(color):
+        return
+    carried = dict(samples.carried)
+    if scores:
+        carried |= dict.fromkeys(SCORE_COLUMNS, samples.row_names)
+    if clusters:
+        carried |= dict.fromkeys(CLUSTER_COLUMNS, samples.row_names)
+    colourings_of(replace(samples, carried=carried), color)
 
 
 def check_review(samples: Samples, review: Any) -> None:

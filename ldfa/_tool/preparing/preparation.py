@@ -1,4 +1,4 @@
-"""The steps before the estimator: filling gaps, weighting counts, taming tails and scaling."""
+"""The steps before the estimator: imputing, weighting counts, taming tails and scaling."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from ldfa._tool.preparing.units import drowning_column, flag_steps
 
 @dataclass(frozen=True)
 class Choices:
-    """Named as the command's flags are. None leaves a choice to the data."""
+    """How to prepare, named as the command's flags are. None leaves a choice to the data."""
 
     standardize: bool | None = None
     tame_tails: bool | None = None
@@ -62,8 +62,9 @@ class Preparation:
         n_indicators: int = 0,
         as_shares: bool = False,
     ) -> Self:
-        """`n_indicators` is how many of the last columns stand for categories.
+        """Fit the steps that were chosen, and those that the values call for.
 
+        `n_indicators` is how many of the last columns stand for categories.
         With `as_shares`, counts become shares of their row, and get no logarithm.
         """
         steps: list[Any] = []
@@ -79,21 +80,25 @@ class Preparation:
             values = add(Normalizer("l1") if as_shares else CountNormaliser())
         if choices.tfidf:
             values = add(_weighting(values))
-        weighted, drowning = choices.counts or choices.tfidf, None
+        weighted = choices.counts or choices.tfidf
+        drowning = None
         if choices.standardize is None and not weighted:
             drowning = drowning_column(as_matrix(values))
         standardize = bool(choices.standardize or drowning)
-        # --no-standardize alone asks for the numbers as they are.
-        usual = not weighted and choices.standardize is not False and not sparse.issparse(values)
-        tames = usual if choices.tame_tails is None else choices.tame_tails
-        if tames and len((tamer := TailTamer(one_unit=not standardize).fit(values)).columns_):
-            steps.append(tamer)
-            values = tamer.transform(values)
+        tame_tails = choices.tame_tails
+        if tame_tails is None:  # --no-standardize alone asks for the numbers as they are.
+            tame_tails = not (weighted or choices.standardize is False or sparse.issparse(values))
+        if tame_tails:
+            tamer = TailTamer(one_unit=not standardize).fit(values)
+            if len(tamer.columns_):
+                steps.append(tamer)
+                values = tamer.transform(values)
         if standardize:
             steps.append(_scaler(values, choices.scale_flags, n_indicators))
         return cls(tuple(steps), drowning)
 
     def step(self, kind: Any) -> Any:
+        """The step of this class, or None."""
         return next((step for step in self.steps if isinstance(step, kind)), None)
 
     @property

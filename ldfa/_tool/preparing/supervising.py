@@ -17,7 +17,7 @@ _HIDDEN_SHARE = 0.2
 
 
 def labels_to_fit(samples: Samples) -> Array:
-    """Numbered, as a class may be called -1."""
+    """Number the classes from 0, with -1 for a row that has no label."""
     labels = np.array([]) if samples.labels is None else samples.labels
     if len(set(labels) - {""}) < 2:
         raise ValueError("--supervision needs a --label with two classes or more.")
@@ -27,13 +27,14 @@ def labels_to_fit(samples: Samples) -> Array:
 def on_hidden_labels(
     estimator: Any, values: Any, classes: Array, graph: NeighbourGraph, seed: int
 ) -> str:
-    """A supervised map parts any labels, so a second one is fitted with a fifth of them hidden."""
+    """Fit a second map with a fifth of the labels hidden, and say how well it places those rows."""
+    labelled = classes >= 0
     # Copies of a row share a place, so they are hidden together.
-    order = np.random.default_rng(seed).permutation(np.unique(graph.sample_of_row[classes >= 0]))
-    hidden = (classes >= 0) & np.isin(
-        graph.sample_of_row, order[: int(np.ceil(_HIDDEN_SHARE * len(order)))]
-    )
-    if not (shown := (classes >= 0) & ~hidden).any():
+    order = np.random.default_rng(seed).permutation(np.unique(graph.sample_of_row[labelled]))
+    n_hidden = int(np.ceil(_HIDDEN_SHARE * len(order)))
+    hidden = labelled & np.isin(graph.sample_of_row, order[:n_hidden])
+    shown = labelled & ~hidden
+    if not shown.any():
         return ""
     with warnings.catch_warnings(action="ignore"):  # They have been said once.
         points = clone(estimator).fit_transform(values, np.where(shown, classes, -1))
@@ -41,7 +42,7 @@ def on_hidden_labels(
     right = voters.score(points[hidden], classes[hidden])
     chance = np.mean(classes[hidden] == np.bincount(classes[shown]).argmax())
     return (
-        f" The labels shaped this map, so it would part any. With the labels of {hidden.sum():,} "
-        f"rows hidden from the fit, the map puts {right:.0%} of those among their own class. "
-        f"Naming the largest class gets {chance:.0%}."
+        " This map was drawn to separate the labels, so it would separate even random ones. With "
+        f"the labels of {hidden.sum():,} rows hidden from the fit, the map puts {right:.0%} of "
+        f"those among their own class. Always guessing the largest class gets {chance:.0%}."
     )

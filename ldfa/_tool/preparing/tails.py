@@ -20,13 +20,13 @@ def _skewed(rows: Array) -> tuple[Array, Array]:
     """Which columns are amounts that span orders of magnitude, and a small amount in each."""
     skewed, small = np.zeros(rows.shape[1], bool), np.ones(rows.shape[1])
     for place in np.flatnonzero(rows.min(axis=0) >= 0):
-        if len(amounts := rows[rows[:, place] > 0, place]) >= 20:
+        amounts = rows[rows[:, place] > 0, place]
+        if len(amounts) >= 20:
             low, middle, high, top = np.quantile(amounts, [0.1, 0.5, 0.9, 0.99])
             # A second cluster is far out too, but its rows do not thin out as a tail's do.
             thinning = top - high > (high - middle) / 3
-            skewed[place] = (
-                high - middle > _SKEW * (middle - low) and top > _LONG * middle and thinning
-            )
+            lopsided = high - middle > _SKEW * (middle - low)
+            skewed[place] = lopsided and top > _LONG * middle and thinning
             small[place] = low
     return skewed, small
 
@@ -41,11 +41,14 @@ class TailTamer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.one_unit = one_unit
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        rows = some_rows(values := densified(checked_data(self, X, reset=True)))
-        middle, spreads, wild = np.median(rows, axis=0), typical_spreads(rows), _WILD
+        values = densified(checked_data(self, X, reset=True))
+        rows = some_rows(values)
+        middle = np.median(rows, axis=0)
+        spreads = typical_spreads(rows)
+        wild = _WILD_IN_ONE_UNIT if self.one_unit else _WILD
         skewed, small = _skewed(rows)
-        if self.one_unit:
-            spreads[:], wild = spreads.max(), _WILD_IN_ONE_UNIT
+        if self.one_unit:  # All columns are then treated alike.
+            spreads[:] = spreads.max()
             small[:] = np.median(small[skewed]) if skewed.any() else 1
             skewed[:] = np.mean(skewed & (middle > 0)) > 0.5
         furthest = np.maximum(values.max(axis=0) - middle, middle - values.min(axis=0))

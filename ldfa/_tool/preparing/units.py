@@ -14,10 +14,10 @@ _WIDEST_COMPONENT = 1000  # Principal components differ in spread by at most thi
 _SMOOTH = 0.8  # In a spectrum, neighbouring wavelengths correlate at least this much.
 
 
-def some_rows(values: Any) -> Array:
+def some_rows(values: Array) -> Array:
     """Enough rows, spread evenly, to describe each column."""
-    rows = values[:: max(1, min(values.shape[0] // 1000, np.prod(values.shape) // SAMPLED_CELLS))]
-    return np.asarray(rows.toarray() if sparse.issparse(rows) else rows, np.float64)
+    step = max(1, min(values.shape[0] // 1000, np.prod(values.shape) // SAMPLED_CELLS))
+    return np.asarray(values[::step], np.float64)
 
 
 def flag_steps(values: Any) -> Array:
@@ -46,7 +46,7 @@ def typical_spreads(rows: Array) -> Array:
 
 
 def _are_components(rows: Array, spreads: Array) -> bool:
-    """Principal components and their like are centred and uncorrelated, and come widest first."""
+    """Whether the columns are like principal components: centred, uncorrelated, widest first."""
     earlier, later = np.triu_indices(min(len(spreads), 100), 1)
     in_order = np.mean(spreads[earlier] > spreads[later]) >= 0.8
     if len(spreads) < 4 or not in_order or spreads[0] > _WIDEST_COMPONENT * np.median(spreads[-3:]):
@@ -57,22 +57,25 @@ def _are_components(rows: Array, spreads: Array) -> bool:
 
 
 def _are_a_spectrum(rows: Array, spreads: Array) -> bool:
-    """From one wavelength or moment to the next, neither the values nor their spread jump."""
+    """Whether neither the values nor their spread jump from one column to the next."""
     if len(spreads) < 2 * _FEW_COLUMNS or np.quantile(abs(np.diff(np.log(spreads))), 0.9) > 0.7:
         return False
-    scores, widest = stats.zscore(rows), spreads[1:] >= np.quantile(spreads, 0.9)
+    scores = stats.zscore(rows)
+    widest = spreads[1:] >= np.quantile(spreads, 0.9)
     return bool(np.median((scores[:, 1:] * scores[:, :-1]).mean(axis=0)[widest]) > _SMOOTH)
 
 
 @np.errstate(all="ignore")
 def drowning_column(values: Any) -> tuple[int, float] | None:
-    """If a few columns' units drown the rest: the widest, and how many times wider it is."""
-    if sparse.issparse(values):  # counts, whose columns share a unit
+    """If a few columns' units drown the rest, give the widest and how many times wider it is."""
+    if sparse.issparse(values):  # These are counts, whose columns share a unit.
         return None
     rows = some_rows(values)
-    typical, largest = typical_spreads(rows), np.abs(rows).max()
+    typical = typical_spreads(rows)
+    largest = np.abs(rows).max()
     spreads = np.maximum(typical, (rows / largest).std(axis=0) * largest)
-    if (varied := typical > 0).sum() < 2:
+    varied = typical > 0
+    if varied.sum() < 2:
         return None
     rows, spreads = rows[:, varied] / spreads[varied], spreads[varied]
     if _are_components(rows, spreads) or _are_a_spectrum(rows, spreads):
@@ -87,6 +90,6 @@ def drowning_column(values: Any) -> tuple[int, float] | None:
     # Within one unit the spreads run on from one another. A step between them is another unit.
     upper = np.sort(spreads)[len(spreads) // 5 :]
     step = (upper[1:] / upper[:-1]).max()
-    return (
-        (int(typical.argmax()), float(step)) if step > _WIDER and leading >= _FEW_COLUMNS else None
-    )
+    if step > _WIDER and leading >= _FEW_COLUMNS:
+        return int(typical.argmax()), float(step)
+    return None

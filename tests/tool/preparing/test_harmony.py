@@ -1,5 +1,7 @@
 """Planted batch effects are removed, and planted groups are not."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -67,7 +69,8 @@ def test_a_column_that_names_no_batches_is_refused(column):
 
 @pytest.mark.parametrize("name", ["cell_lines", "mixology"])
 def test_real_batches_mix_on_the_map(data_dir, name):
-    if not (path := data_dir / f"fields/{name}.npz").exists():
+    path = data_dir / f"fields/{name}.npz"
+    if not path.exists():
         pytest.skip("needs the development sets")
     table = ldfa.embed(path, array="X", label="y", batch="batch").table
     alike = table.groupby(["y", "batch"]).transform("size") / table.groupby("y").transform("size")
@@ -130,11 +133,9 @@ def test_a_state_that_only_some_batches_have_is_kept():
 
 
 def test_harmony_keeps_to_the_limit_on_threads(monkeypatch):
-    harmonypy, asked = pytest.importorskip("harmonypy"), []
-    run = harmonypy.run_harmony
+    harmonypy = pytest.importorskip("harmonypy")
+    run = Mock(wraps=harmonypy.run_harmony)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
-    monkeypatch.setattr(
-        harmonypy, "run_harmony", lambda *a, **k: asked.append(k["ncores"]) or run(*a, **k)
-    )
+    monkeypatch.setattr(harmonypy, "run_harmony", run)
     ldfa.embed(readings(4)[::4], label="kind", batch="site")
-    assert set(asked) == {1}
+    assert {call.kwargs["ncores"] for call in run.call_args_list} == {1}
