@@ -11,17 +11,17 @@ from ldfa._tool.reading.samples import folded, listed, warn
 from ldfa._types import Array
 
 MOST_CATEGORIES = 200
-_GAPS = {"", "?"}  # A word, even "none" or "NA", is an answer.
+_MISSING = {"", "?"}  # A word, even "none" or "NA", is an answer.
 
 
-def _plain(texts: Iterable[str]) -> Array:
-    """An accent may be stored with its letter or after it, and a letter may be of full width."""
+def _comparable(texts: Iterable[str]) -> Array:
+    """Remove differences of letter case, spacing, width, and the way that an accent is stored."""
     return np.array([folded(normalize("NFKC", text)) for text in texts], object)
 
 
 def categories_of(column: Column) -> list[str]:
-    """Letter case and spacing make no new category."""
-    found = sorted(set(_plain(column.as_written())) - _GAPS)
+    """List a column's categories. Letter case and spacing make no new one."""
+    found = sorted(set(_comparable(column.as_written())) - _MISSING)
     if len(found) > MOST_CATEGORIES:
         raise ValueError(
             f"Column {column.name!r} has {len(found):,} different values, and --use takes at most "
@@ -32,11 +32,12 @@ def categories_of(column: Column) -> list[str]:
 
 def one_hot(column: Column, categories: Sequence[str]) -> Array:
     """A column of 0 and 1 for each category."""
-    cells, categories = _plain(column.as_written()), list(_plain(categories))
-    if unseen := sorted(set(cells) - {*_GAPS, *categories}):
+    cells = _comparable(column.as_written())
+    categories = list(_comparable(categories))
+    if unseen := sorted(set(cells) - {*_MISSING, *categories}):
         warn(
             f"Column {column.name!r} has categories that the model has not seen, which count as "
             f"none of the known ones: {listed(unseen, 8)}."
         )
-    gaps = pd.Series(cells).isin(_GAPS - set(categories)).to_numpy()
-    return np.where(gaps[:, None], np.nan, cells[:, None] == np.array(categories, object))
+    missing = pd.Series(cells).isin(_MISSING - set(categories)).to_numpy()
+    return np.where(missing[:, None], np.nan, cells[:, None] == np.array(categories, object))

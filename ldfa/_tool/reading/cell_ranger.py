@@ -24,7 +24,8 @@ def matrices_at(path: Path) -> list[Path]:
     return [file for file in files if _MATRIX.fullmatch(file.name)]
 
 
-def _list_beside(matrix: Path, kinds: str) -> pd.DataFrame | None:
+def _table_beside(matrix: Path, kinds: str) -> pd.DataFrame | None:
+    """Read the file beside the matrix that shares its prefix, and whose name `kinds` matches."""
     prefix = re.escape(_MATRIX.fullmatch(matrix.name)[1])  # type: ignore[index]
     for file in sorted(matrix.parent.iterdir()):
         if re.fullmatch(rf"{prefix}[._]?({kinds})\.(tsv|txt)(\.gz)?", file.name, re.IGNORECASE):
@@ -33,23 +34,25 @@ def _list_beside(matrix: Path, kinds: str) -> pd.DataFrame | None:
     return None
 
 
-def _of_genes(counts: Any, barcodes: Any, genes: pd.DataFrame, options: ReadOptions) -> Samples:
-    """`counts` has a row a cell. The columns of `genes` are the id, and any symbol and kind."""
+def _as_samples(counts: Any, barcodes: Any, genes: pd.DataFrame, options: ReadOptions) -> Samples:
+    """Read counts of cells by genes. The columns of `genes` are the id, and any symbol and kind."""
     with warnings.catch_warnings(action="ignore"):  # Names may repeat.
         data = require("anndata", "A 10x file").AnnData(counts)
         data.obs_names = pd.Index(barcodes, name="barcode")
-        data.var_names, data.var["gene_ids"] = list(genes.get(1, genes[0])), list(genes[0])
+        data.var_names = list(genes.get(1, genes[0]))
+        data.var["gene_ids"] = list(genes[0])
     data.var_names_make_unique()
-    if 2 in genes and (other_kinds := sorted(set(genes[2]) - {_GENES})) and _GENES in set(genes[2]):
-        warn(f"Left out the features that are not genes: {listed(other_kinds)}.")
+    kinds = set(genes.get(2, ()))
+    if _GENES in kinds and len(kinds) > 1:
+        warn(f"Left out the features that are not genes: {listed(sorted(kinds - {_GENES}))}.")
         data = data[:, (genes[2] == _GENES).to_numpy()].copy()
     return read_annotated(data, options)
 
 
 def read_hdf5(path: Path, options: ReadOptions) -> Samples:
-    """Before version 3, Cell Ranger named the matrix for its genome, and listed only genes."""
+    """Read an .h5 file. Before version 3, its matrix was named for the genome, and was of genes."""
     with decoding(path), require("h5py", "An .h5 file").File(path) as file:
-        matrices = [own for own in file.values() if hasattr(own, "keys") and "barcodes" in own]
+        matrices = [item for item in file.values() if hasattr(item, "keys") and "barcodes" in item]
         if len(matrices) != 1:
             raise ValueError("it must hold one matrix of counts, as Cell Ranger writes")
         (matrix,) = matrices
@@ -59,19 +62,18 @@ def read_hdf5(path: Path, options: ReadOptions) -> Samples:
         lists = ("features/id", "features/name", "features/feature_type", "genes", "gene_names")
         genes = pd.DataFrame([matrix[name].asstr()[:] for name in lists if name in matrix]).T
         barcodes = matrix["barcodes"].asstr()[:]
-    return _of_genes(counts, barcodes, genes, options)
+    return _as_samples(counts, barcodes, genes, options)
 
 
 def read_matrix_market(path: Path, options: ReadOptions) -> Samples:
     matrix, *others = matrices_at(path)
     if others:
-        raise ValueError(
-            f"Name one of the matrices: {listed([str(m) for m in (matrix, *others)])}."
-        )
+        raise ValueError(f"Name one of the matrices: {listed([matrix, *others])}.")
     with decoding(matrix):
         check_memory(40 * io.mminfo(matrix)[2], f"Reading {matrix}", "Save a sample of its cells.")
         counts = sparse.csr_matrix(io.mmread(matrix), dtype="float32")
-    cells, genes = _list_beside(matrix, "barcodes"), _list_beside(matrix, "features|genes")
+    cells = _table_beside(matrix, "barcodes")
+    genes = _table_beside(matrix, "features|genes")
     if cells is None or genes is None:
         raise ValueError(f"{matrix} needs its barcodes.tsv and features.tsv beside it.")
     if counts.shape not in ((len(genes), len(cells)), (len(cells), len(genes))):
@@ -80,4 +82,4 @@ def read_matrix_market(path: Path, options: ReadOptions) -> Samples:
             f"{len(genes):,} features and {len(cells):,} barcodes."
         )
     by_cell = counts.T.tocsr() if counts.shape[0] == len(genes) else counts
-    return _of_genes(by_cell, cells[0], genes, options)
+    return _as_samples(by_cell, cells[0], genes, options)

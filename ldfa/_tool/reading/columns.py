@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,20 +17,28 @@ _SAMPLED_TEXTS = 2000
 
 
 def as_text(cells: pd.Series) -> Array:
+    """The cells as strings, with "" for the missing ones."""
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "biuf":
         distinct, codes = np.unique(cells.to_numpy(), return_inverse=True)
         return np.where(pd.isna(distinct), "", distinct.astype(str).astype(object))[codes]
     return np.where(cells.isna(), "", np.array(list(map(str, cells.array)), object))
 
 
+class Converted(NamedTuple):
+    """What is left of a column's text, once the parser has made numbers of it."""
+
+    sample: list[str]  # the first cells, as they were written
+    mark: str  # the decimal mark that the parser assumed
+
+
 class Column:
-    """Cells by line: text, or numbers `converted`, with their sample text and mark."""
+    """A column's cells, indexed by line. They are text, unless they were `converted` to numbers."""
 
     def __init__(
         self,
         name: str,
         cells: pd.Series,
-        converted: tuple[list[str], str] | None = None,
+        converted: Converted | None = None,
         declared_text: bool = False,  # by a file that has types
     ) -> None:
         self.name, self.converted, self.declared_text = name, converted, declared_text
@@ -45,7 +54,7 @@ class Column:
     @cached_property
     def texts(self) -> list[str]:
         """The distinct cells, or of a converted column those of the sample."""
-        return self.converted[0] if self.converted else list(self._stripped.unique())
+        return self.converted.sample if self.converted else list(self._stripped.unique())
 
     @cached_property
     def present(self) -> list[str]:
@@ -54,11 +63,10 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        """The commonest among its numbers."""
+        """The commonest unit among its numbers, or "" if most have none."""
         splits = filter(None, map(numbers.split_unit, self.present[:_SAMPLED_TEXTS]))
-        return max(
-            (units := Counter(unit for _, unit in splits)), key=units.__getitem__, default=""
-        )
+        units = Counter(unit for _, unit in splits)
+        return units.most_common(1)[0][0] if units else ""
 
     def _number(self, text: str) -> str | None:
         """The number in a cell, if it has the column's unit, or is a zero or a detection limit."""
@@ -66,26 +74,27 @@ class Column:
             return "0"
         bound = numbers.BOUND.match(text)
         split = numbers.split_unit(text[bound.end() :] if bound else text)
-        needs_no_unit = text == "0" or (bound and split and not split[1])
-        return split[0] if split and (split[1] == self.unit or needs_no_unit) else None
+        if not split:
+            return None
+        number, unit = split
+        return number if unit == self.unit or text == "0" or (bound and not unit) else None
 
     @cached_property
     def _numbers(self) -> dict[str, str]:
-        return {text: number for text in self.present if (number := self._number(text))}
+        """For each distinct cell that holds a number, that number without its unit."""
+        found = zip(self.present, map(self._number, self.present), strict=True)
+        return {text: number for text, number in found if number}
 
     @cached_property
     def marks(self) -> set[str]:
         """The decimal marks under which every cell is a number or is missing."""
-        whole = self.present and len(self._numbers) == len(self.present)
-        return numbers.possible_marks(self._numbers.values()) if whole else set()
+        all_numbers = self.present and len(self._numbers) == len(self.present)
+        return numbers.possible_marks(self._numbers.values()) if all_numbers else set()
 
     @cached_property
-    def _marked(self) -> list[str]:
+    def marked(self) -> list[str]:
+        """The distinct cells whose number has a point or a comma."""
         return [text for text, number in self._numbers.items() if "." in number or "," in number]
-
-    @property
-    def has_marks(self) -> bool:
-        return bool(self._marked)
 
     def as_written(self) -> Array:
         return as_text(self.cells) if self.converted else self.cells.to_numpy(object)
@@ -95,14 +104,17 @@ class Column:
             return self.cells.notna().to_numpy()
         return self._stripped.isin(self._numbers).to_numpy()
 
-    def holds_truths(self) -> bool:
-        return {text.casefold() for text in self.present or "?"} <= numbers.TRUTH.keys()
+    def holds_booleans(self) -> bool:
+        words = {text.casefold() for text in self.present}
+        return bool(words) and words <= numbers.TRUTH.keys()
 
     def holds_categories(self) -> bool:
-        graded = self.declared_text and len(self.present) <= MOST_GRADES
-        # Among numbers "none" is a gap. Beside "yes" it is an answer.
-        flags = self.holds_truths() and "none" not in map(str.casefold, self.texts)
-        return bool(self.present) and not flags and (graded or not self.is_numeric())
+        # Among numbers "none" is a missing value. Beside "yes" it is an answer.
+        is_a_flag = self.holds_booleans() and "none" not in map(str.casefold, self.texts)
+        if is_a_flag or not self.present:
+            return False
+        holds_grades = self.declared_text and len(self.present) <= MOST_GRADES
+        return holds_grades or not self.is_numeric()
 
     def is_numeric(self) -> bool:
         """Whether most of its cells are numbers."""
@@ -110,70 +122,84 @@ class Column:
             return True
         counts = self._stripped.value_counts().head(_SAMPLED_TEXTS)
         # Bounds may be measurements, or categories such as "<100", so they decide nothing.
-        silent = numbers.is_missing, numbers.BOUND.match, numbers.UNDETECTED.fullmatch
-        counts = counts[[not any(test(text) for test in silent) for text in counts.index]]
+        undecided = numbers.is_missing, numbers.BOUND.match, numbers.UNDETECTED.fullmatch
+        counts = counts[[not any(test(text) for test in undecided) for text in counts.index]]
         found = np.array([self._number(text) is not None for text in counts.index], bool)
         most_cells = counts[found].sum() >= max(counts[~found].sum(), 1)
         # Grades such as 1A, 2A and 1B share a letter without being measured in it.
         graded = self.unit.isalpha() and len(counts) <= MOST_GRADES and not found.all()
-        return (most_cells or 2 * found.sum() > len(counts)) and not graded
+        most_distinct_cells = 2 * found.sum() > len(counts)
+        return (most_cells or most_distinct_cells) and not graded
 
-    def refusal(self, text: str, problem: str) -> ValueError:
+    def _error_at(self, text: str, problem: str) -> ValueError:
         line = self.cells.index[list(self.texts if self.converted else self._stripped).index(text)]
         return ValueError(f"Line {line}, column {self.name!r}: {problem}")
 
     def require_numbers(self, mark: str | None) -> None:
-        if mark in self.marks or (self.marks and not mark) or self.holds_truths():
+        """Refuse the first cell that is no number, with this decimal mark or else with either."""
+        if mark in self.marks or (self.marks and not mark) or self.holds_booleans():
             return
-        way_out = "Correct it, or leave the column out with --id."
+        advice = "Correct it, or leave the column out with --id."
         for text in self.present:
             if text not in self._numbers:
                 wanted = f"a number of {self.unit}" if self.unit else "a plain number"
-                raise self.refusal(text, f"{text!r} is not {wanted}. {way_out}")
-        grammar = numbers.GRAMMARS[mark := mark or "point"]
+                raise self._error_at(text, f"{text!r} is not {wanted}. {advice}")
+        mark = mark or "point"
         for text, number in self._numbers.items():
-            if not grammar.fullmatch(number):
+            if not numbers.GRAMMARS[mark].fullmatch(number):
                 problem = f"{text!r} does not have a decimal {mark}, as the rest do."
-                raise self.refusal(text, f"{problem} {way_out}")
+                raise self._error_at(text, f"{problem} {advice}")
 
     def decimal_mark(self, elsewhere: str | None, separator: str) -> str:
-        """The column's own mark. With only cells like 1.250, the one seen `elsewhere` may tell."""
-        if len(self.marks) == 1 or not (marked := self._marked):
+        """Decide between "point" and "comma", or refuse to.
+
+        Cells like 1.250 allow both. Then the mark seen `elsewhere` in the table may tell, or the
+        `separator`: spreadsheets use semicolons where the comma is the decimal mark.
+        """
+        if len(self.marks) == 1 or not self.marked:
             return min(self.marks, default="point")
-        own = "point" if "." in self._numbers[marked[0]] else "comma"
-        mixed = len(marked) < len(self.present)
+        example = self.marked[0]
+        written = "point" if "." in self._numbers[example] else "comma"
+        all_marked = len(self.marked) == len(self.present)
+        expected = elsewhere or ("comma" if separator == ";" else "point")
+        if written == expected and all_marked:
+            return written
         # No program writes both 1.250 and 875 unless the mark separates thousands.
-        grouped = mixed and any(self._numbers[text].endswith("0") for text in marked)
-        # Spreadsheets separate by semicolons where the comma is the decimal mark.
-        usual = elsewhere or ("point" if separator != ";" else "comma")
-        if own == usual and not mixed:
-            return own
-        if elsewhere:
-            unclear = grouped if elsewhere == own else own == "point" and not mixed
+        thousands = not all_marked and any(self._numbers[t].endswith("0") for t in self.marked)
+        if written == elsewhere:
+            unclear = thousands
+        elif elsewhere:
+            unclear = written == "point" and all_marked
+        elif separator == ";":
+            unclear = written == "point" or thousands
         else:
-            unclear = own == "point" or (separator != "," and grouped == (separator == ";"))
+            unclear = written == "point" or (separator != "," and not thousands)
         if unclear:
             advice = "Pass --decimal point or --decimal comma."
-            raise self.refusal(marked[0], f"{marked[0]!r} can be read two ways. {advice}")
+            raise self._error_at(example, f"{example!r} can be read two ways. {advice}")
         why = "as other columns have" if elsewhere else "as is usual in such a file"
         warn(
-            f"Read {marked[0]!r} in column {self.name!r} with a decimal {usual}, {why}. "
+            f"Read {example!r} in column {self.name!r} with a decimal {expected}, {why}. "
             "If that is wrong, pass --decimal."
         )
-        return usual
+        return expected
 
     def values(self, mark: str) -> Array:
         """The numbers, with NaN for those that are missing."""
         if self.converted:
-            # A mark that turns out to separate thousands is followed by three digits.
             values = self.cells.to_numpy(float)
-            return (values * 1000).round() if self._marked and mark != self.converted[1] else values
-        if self.holds_truths():
+            if self.marked and mark != self.converted.mark:
+                return (values * 1000).round()  # The parser's mark separates thousands after all.
+            return values
+        if self.holds_booleans():
             by_text = {text: numbers.TRUTH[text.casefold()] for text in self.present}
         else:
-            by_text = {text: numbers.to_float(own, mark) for text, own in self._numbers.items()}
-            limits = (numbers.BOUND.match(text) for text in by_text)
-            by_text |= {m.string: by_text[m.string] / 2 for m in limits if m and m["below"]}
+            by_text = {}
+            for text, number in self._numbers.items():
+                by_text[text] = numbers.to_float(number, mark)
+                bound = numbers.BOUND.match(text)
+                if bound and bound["below"]:  # "<0.5" counts as half the limit.
+                    by_text[text] /= 2
         return self._stripped.map(by_text).to_numpy(float)
 
 
@@ -181,7 +207,7 @@ class TypedColumn(Column):
     """Numbers that were never text, so that no decimal mark is in doubt."""
 
     def __init__(self, name: str, cells: pd.Series) -> None:
-        super().__init__(name, cells, (list(as_text(cells.dropna().head(100))), "point"))
+        super().__init__(name, cells, Converted(list(as_text(cells.dropna().head(100))), "point"))
         self.marks = {"point"}
 
     def only(self, kept: Array) -> Column:
@@ -192,19 +218,20 @@ class TypedColumn(Column):
 
 
 def feature_values(
-    columns: Sequence[Column], separator: str, chosen: str | None, remembered: str | None = None
+    columns: Sequence[Column], separator: str, chosen: str | None, mark_at_fit: str | None
 ) -> tuple[Array, str | None]:
-    """The numbers, and the decimal mark if they share one.
+    """The columns' numbers, and their decimal mark if they share one.
 
-    Where no cell settles it, the mark is the `remembered` one of the model's own table.
+    Unless a mark is `chosen`, or a cell contradicts it, the mark is the one that the fit had.
     """
     written = [column for column in columns if not isinstance(column, TypedColumn)]
     for column in written:
         column.require_numbers(chosen)
-    seen = {min(column.marks) for column in written if len(column.marks) == 1}
-    chosen = chosen or (remembered if seen <= {remembered} else None)
-    elsewhere = seen.pop() if len(seen) == 1 else None
-    marks = [chosen or column.decimal_mark(elsewhere, separator) for column in columns]
-    used = {mark for column, mark in zip(columns, marks, strict=True) if column.has_marks}
-    values = np.column_stack([c.values(mark) for c, mark in zip(columns, marks, strict=True)])
+    certain = {min(column.marks) for column in written if len(column.marks) == 1}
+    if not chosen and certain <= {mark_at_fit}:
+        chosen = mark_at_fit
+    elsewhere = certain.pop() if len(certain) == 1 else None
+    marks = {column: chosen or column.decimal_mark(elsewhere, separator) for column in columns}
+    used = {marks[column] for column in columns if column.marked}
+    values = np.column_stack([column.values(marks[column]) for column in columns])
     return values, used.pop() if len(used) == 1 else None

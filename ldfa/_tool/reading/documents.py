@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ldfa._tool.reading.cells import read_text
+from ldfa._tool.reading.delimited import read_text
 from ldfa._tool.reading.folders import files_and_labels
-from ldfa._tool.reading.samples import ReadOptions, Samples
+from ldfa._tool.reading.samples import ReadOptions, Samples, Schema
 from ldfa._tool.reading.table import read_table
 
 SUFFIXES = (".txt",)
@@ -15,7 +15,8 @@ SUFFIXES = (".txt",)
 
 def read_documents(folder: Path, options: ReadOptions) -> Samples:
     columns = files_and_labels(folder, SUFFIXES, "texts")
-    text = options.text or (options.fitted and options.fitted.text) or "text"
+    fitted = options.fitted or Schema("table")
+    text = options.text or fitted.text or "text"
     columns[text] = [read_text(folder / name, options) for name in columns["file"]]
     label = options.label or ("label" if "label" in columns else None)
     samples = read_table(pd.DataFrame(columns), replace(options, text=text, label=label))

@@ -15,7 +15,7 @@ def _natural_order(path: Path) -> list[Any]:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """As paths from the folder."""
+    """List the files below a folder, as paths relative to it. Hidden ones are left out."""
 
     def fail(error: OSError) -> None:
         raise error
@@ -34,12 +34,12 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def files_and_labels(folder: Path, suffixes: tuple[str, ...], kind: str) -> dict[str, Any]:
-    """The column `file` of those with these suffixes, and their top subfolders as any `label`."""
+    """List the files with these suffixes as a column `file`, and any top subfolders as `label`."""
     files = visible_files(folder)
     names = [name for name in files if name.suffix.lower() in suffixes]
     if not names:
         raise ValueError(f"{folder} holds no images ({', '.join(suffixes)}) and no .txt files.")
-    if strays := [str(name) for name in files if name.suffix.lower() not in suffixes]:
+    if strays := [name for name in files if name.suffix.lower() not in suffixes]:
         warn(f"Skipped files that are not {kind}: {listed(strays, 5)}.")
     columns = {"file": [name.as_posix() for name in names]}
     if any(len(name.parts) > 1 for name in names):

@@ -20,13 +20,13 @@ NO_SEPARATOR = "\x1f"  # for a file of one column
 class Row(NamedTuple):
     line: int
     cells: list[str]
-    filled: list[str]
+    filled: list[str]  # the cells that hold anything
     width: int  # up to the last cell that holds anything
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     separator: str
-    names: list[str] | None
+    names: list[str] | None  # the header, if there is one
     sample: list[Row]  # the first rows of data
 
     @property
@@ -34,59 +34,78 @@ class Layout(NamedTuple):
         return max(len(self.names or []), *(len(row.cells) for row in self.sample))
 
     @property
+    def first_line(self) -> int:
+        return self.sample[0].line
+
+    @property
     def headings(self) -> list[str]:
-        filled = int(np.median([row.width for row in self.sample]))
-        count = max(filled, min(len(self.sample[0].cells), max(row.width for row in self.sample)))
-        return self.names or [f"column{place + 1}" for place in range(count)]
+        """The header's names, or else column1, column2 and so on."""
+        if self.names:
+            return self.names
+        widths = [row.width for row in self.sample]
+        count = max(int(np.median(widths)), min(len(self.sample[0].cells), max(widths)))
+        return [f"column{place + 1}" for place in range(count)]
+
+    def body(self, text: str) -> str:
+        """The file's text from the first row of data on."""
+        return text.split("\n", self.first_line - 1)[-1]
 
 
 def _rows(lines: Sequence[str], separator: str) -> list[Row]:
-    reader, rows, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), [], 1
-    for cells in ([cell.strip() for cell in record] for record in reader):
+    """Split the lines into cells, and leave out the empty rows."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows = []
+    line = 1
+    for record in reader:
+        cells = [cell.strip() for cell in record]
         if places := [place for place, cell in enumerate(cells) if cell]:
-            rows.append(Row(start, cells, [cells[place] for place in places], places[-1] + 1))
-        start = reader.line_num + 1
+            rows.append(Row(line, cells, [cells[place] for place in places], places[-1] + 1))
+        line = reader.line_num + 1
     return rows
 
 
+def _merit(rows: Sequence[Row]) -> tuple[float, int]:
+    """Score a separator by the text that it leaves in numbers, then by the rows' usual width."""
+    if not rows:
+        return 0, 1
+    width, n_of_that_width = Counter(len(row.cells) for row in rows).most_common(1)[0]
+    in_numbers = sum(len(cell) + 1 for row in rows for cell in row.filled if is_quantity(cell))
+    return (in_numbers * n_of_that_width / len(rows), width) if width > 1 else (0, 1)
+
+
 def _separator(lines: Sequence[str], expected: Sequence[str]) -> str:
-    """The one that leaves the largest share of the text in numbers, in rows of one length."""
-
-    first = next((line.strip() for line in lines if line.strip()), "")
-    if any(find_name(name, [first.strip('"')]) for name in expected):
+    """Choose the separator that brings out an `expected` name, or else the most numbers."""
+    filled = [line.strip() for line in lines if line.strip()]
+    if filled and any(find_name(name, [filled[0].strip('"')]) for name in expected):
         return NO_SEPARATOR
-
-    def merit(separator: str) -> tuple[float, int]:
-        rows = _rows(lines, separator)
-        width, count = Counter(len(row.cells) for row in rows).most_common(1)[0] if rows else (1, 0)
-        numbers = sum(len(cell) + 1 for row in rows for cell in row.filled if is_quantity(cell))
-        return (numbers * count / len(rows), width) if width > 1 else (0, 1)
-
-    merits = {separator: merit(separator) for separator in ",;\t|" if separator in "".join(lines)}
+    splits = {separator: _rows(lines, separator) for separator in ",;\t|"}
+    merits = {s: _merit(rows) for s, rows in splits.items() if s in "".join(lines)}
     # A space may lie within a number, so it separates only if it does so in the header too.
-    if all(" " in line.strip() for line in lines if line.strip()):
-        merits[" "] = merit(" ")[0] / 2, 0
+    if all(" " in line for line in filled):
+        merits[" "] = _merit(_rows(lines, " "))[0] / 2, 0
     # Free text holds every separator and few numbers, so there the names asked for must tell.
-    naming = [
-        separator
-        for separator in [*",;\t|"]
-        if any(find_name(n, row.cells) for row in _rows(lines, separator)[:5] for n in expected)
-    ]
-    merits = {s: merits.get(s, (0, 1)) for s in naming} or merits
-    return max(merits, key=lambda separator: merits[separator], default=",")
+    showing_a_name = {
+        separator: merits.get(separator, (0, 1))
+        for separator, rows in splits.items()
+        if any(find_name(name, row.cells) for row in rows[:5] for name in expected)
+    }
+    candidates = showing_a_name or merits
+    return max(candidates, key=lambda separator: candidates[separator], default=",")
 
 
-def _first_table_row(rows: Sequence[Row]) -> int:
-    """How many rows of title come first: those with fewer cells than the table, or much emptier."""
-    width, filled = np.median([(r.width, len(r.filled)) for r in rows[len(rows) // 2 :]], axis=0)
-    for start, (row, below) in enumerate(pairwise(rows)):
-        numbers = sum(map(is_number, row.filled))
-        if numbers > len(row.filled) / 2 and len(row.cells) >= int(width) and len(row.filled) > 1:
-            return start  # data, even if it has gaps
-        short = len(row.cells) < int(width) or len(row.filled) <= filled // 2
+def _count_titles(rows: Sequence[Row]) -> int:
+    """Count the rows above the table: those with fewer cells than it has, or much emptier."""
+    later = rows[len(rows) // 2 :]
+    usual_width = int(np.median([row.width for row in later]))
+    usually_filled = np.median([len(row.filled) for row in later])
+    for count, (row, below) in enumerate(pairwise(rows)):
+        mostly_numbers = sum(map(is_number, row.filled)) > len(row.filled) / 2
+        if mostly_numbers and len(row.cells) >= usual_width and len(row.filled) > 1:
+            return count  # It is data, even if some of its values are missing.
+        short = len(row.cells) < usual_width or len(row.filled) <= usually_filled // 2
         above_names = len(below.filled) > len(row.filled) and not any(map(is_number, below.filled))
         if not (short or above_names):
-            return start
+            return count
     return len(rows) - 1
 
 
@@ -94,82 +113,86 @@ def _is_a_scale(first: Row, rest: Sequence[Row]) -> bool:
     """Whether a row of numbers runs like wavelengths or years, as the rows below it do not."""
     places = [place for place, cell in enumerate(first.cells) if is_number(cell)]
     places = [n for n in places if any(row.width > n and row.cells[n] for row in rest)]
-    alike = [
-        [r.cells[n] for n in places] for r in (first, *rest) if r.width > max(places, default=0)
-    ]
-    numeric = [cells for cells in alike if all(map(is_number, cells))]
-    if len(numeric) < 2 or len(places) < 2:
+    if len(places) < 2:
         return False
-    values = np.array([[to_float(cell) for cell in cells] for cells in numeric])
+    texts = [[row.cells[n] for n in places] for row in (first, *rest) if row.width > places[-1]]
+    values = np.array([list(map(to_float, cells)) for cells in texts if all(map(is_number, cells))])
+    if len(values) < 2:
+        return False
     top, below = values[0], values[1:]
-    steps, low, high = np.diff(top), below.min(axis=0), below.max(axis=0)
-    counting = list(top) in (list(range(len(top))), list(range(1, len(top) + 1)))
-    even = len(top) > 3 and np.allclose(steps, steps[0]) and np.diff(below, 2).any(axis=1).all()
-    apart = len(below) > 4 and (np.maximum(low - top, top - high) > high - low).all()
-    one_way = (steps > 0).all() or (steps < 0).all()
-    return bool((counting and (len(top) > 4 or (below % 1).any())) or (one_way and (even or apart)))
+    counts_up = list(top) in (list(range(len(top))), list(range(1, len(top) + 1)))
+    if counts_up and (len(top) > 4 or (below % 1).any()):
+        return True
+    steps = np.diff(top)
+    low, high = below.min(axis=0), below.max(axis=0)
+    alone_even = len(top) > 3 and np.allclose(steps, steps[0]) and np.diff(below, 2).any(1).all()
+    far_apart = len(below) > 4 and (np.maximum(low - top, top - high) > high - low).all()
+    return bool(((steps > 0).all() or (steps < 0).all()) and (alone_even or far_apart))
 
 
 def _is_header(first: Row, rest: Sequence[Row], expected: Sequence[str]) -> bool:
+    """Whether the first row names the columns. A row that could as well be data is refused."""
     cells = first.cells
-    below = [[r.cells[n] for r in rest if n < len(r.cells)] for n in range(len(cells))]
-    words = [n for n, c in enumerate(cells) if not (is_quantity(c) or is_missing(c))]
+    below = [[row.cells[n] for row in rest if n < len(row.cells)] for n in range(len(cells))]
+    text_places = [n for n, cell in enumerate(cells) if not (is_quantity(cell) or is_missing(cell))]
     numbers = [cell for cell in cells if is_number(cell)]
-    if not numbers or any(find_name(name, [cells[n] for n in words]) for name in expected):
+    if not numbers or any(find_name(name, [cells[n] for n in text_places]) for name in expected):
         return True
     repeated = any(cells == row.cells for row in rest)  # as where two files were joined
-    if not repeated and any(cells[n] in below[n] for n in words):
-        return False  # a class, which later rows repeat
-    if any(below[n] and all(map(is_number, below[n])) for n in words):
-        return True
+    if not repeated and any(cells[n] in below[n] for n in text_places):
+        return False  # The text is a class, which later rows repeat.
+    if any(below[n] and all(map(is_number, below[n])) for n in text_places):
+        return True  # Text stands above numbers.
     if _is_a_scale(first, [row for row in rest if row.cells != cells]):
         warn(f"Read line {first.line} as column names. If it is a sample, pass --header no.")
         return True
     if numbers == [str(n) for n in range(len(numbers))] and len(numbers) > 1:
-        return True  # pandas' default names, beside named columns
-    if words or (not cells[0] and rest and all(below[0])):
+        return True  # These are pandas' default names, beside named columns.
+    if text_places or (not cells[0] and rest and all(below[0])):
         raise ValueError(
             f"Line {first.line} could be column names or data. Say which with --header yes or no."
         )
     return False
 
 
-def _names_all_but_the_ids(
-    title: Row, rows: Sequence[Row], lines: Sequence[str], separator: str
-) -> bool:
-    """Whether `title` is a header as R writes one, with no name above the rows' own names."""
-    ids, quoted = [row.cells[0] for row in rows], lines[title.line - 1].startswith('"')
-    numbered = all(map(str.isdecimal, ids)) and (separator != "," or quoted)
+def _is_a_header_from_r(title: Row, rows: Sequence[Row], quoted: bool, separator: str) -> bool:
+    """Whether a seeming title is a header as R writes one, with no name above the row names."""
+    ids = [row.cells[0] for row in rows]
+    are_row_numbers = all(map(str.isdecimal, ids)) and (separator != "," or quoted)
+    are_row_names = len(set(ids)) == len(ids) and (are_row_numbers or not any(map(is_number, ids)))
     one_short = title.width == max(row.width for row in rows) - 1 == len(title.filled)
-    plausible = (title.width > 1 or quoted) and len(set(ids)) == len(ids)
-    return one_short and plausible and (numbered or not any(map(is_number, ids)))
+    return are_row_names and one_short and (title.width > 1 or quoted)
 
 
 def find_layout(
     text: str, header: bool | None, expected: Sequence[str], separator: str | None = None
-) -> Layout:
-    """`expected` are column names that the user has given, which help to recognise the header."""
+) -> TableLayout:
+    """Find the table in a text. `expected` column names help to recognise its header."""
     head = re.match(rf"(?:\s*.*\n?){{0,{SAMPLE_LINES}}}", text)[0]  # type: ignore[index]
-    lines = io.StringIO(head.removeprefix("# ")).readlines()  # NumPy writes "# " before a header
+    lines = io.StringIO(head.removeprefix("# ")).readlines()  # NumPy puts "# " before a header.
     usual_limit = csv.field_size_limit(len(head) + 1)
     try:
-        rows = _rows(lines, separator := separator or _separator(lines, expected))
+        separator = separator or _separator(lines, expected)
+        rows = _rows(lines, separator)
     finally:
         csv.field_size_limit(usual_limit)
     if not rows:
         raise ValueError("The table is empty.")
-    start = _first_table_row(rows)
+    start = _count_titles(rows)
+    if start > 0 and header is not False and any(map(is_number, rows[start].cells)):
+        title = rows[start - 1]
+        quoted = lines[title.line - 1].startswith('"')
+        if _is_a_header_from_r(title, rows[start:], quoted, separator):
+            title.cells.insert(0, "")
+            start -= 1
+            header = True
     titles, first, rest = rows[:start], rows[start], rows[start + 1 :]
-    above_data = titles and header is not False and any(map(is_number, first.cells))
-    if above_data and _names_all_but_the_ids(titles[-1], rows[start:], lines, separator):
-        first, rest, header = titles.pop(), rows[start:], True
-        first.cells.insert(0, "")
     for row in titles:
         warn(f"Skipped the title on line {row.line}: {row.filled[0][:40]!r}.")
     if header or (header is None and _is_header(first, rest, expected)):
         if not rest:
             raise ValueError("The table has column names but no rows.")
-        return Layout(separator, first.cells, rest)
+        return TableLayout(separator, first.cells, rest)
     if header is None:
         if titles:
             raise ValueError(
@@ -177,4 +200,4 @@ def find_layout(
                 f"{first.line}. Name every column, or pass --header no if that line is a title."
             )
         warn(f"Read line {first.line} as data. If it names the columns, pass --header yes.")
-    return Layout(separator, None, [first, *rest])
+    return TableLayout(separator, None, [first, *rest])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +40,7 @@ def _size_of(path: Path) -> tuple[int, int]:
 
 
 def _choose_size(paths: list[Path], features: str) -> tuple[int, int]:
-    """The images' own size, if they share one and it is small."""
+    """Choose the images' size if they all have the same small one, or else a common size."""
     size = _size_of(paths[0])
     large_enough = features != "hog" or min(size) >= _LEAST_HOG_SIDE
     suits = size[0] * size[1] <= _MOST_NATIVE_PIXELS and large_enough
@@ -54,18 +53,19 @@ def _describe(image: Image.Image, features: str, size: tuple[int, int] | None) -
     return images.hog(image, size) if features == "hog" else images.resized(image, size).ravel()
 
 
-def _gather(
+def _read_each(
     paths: list[Path],
     decode: Callable[[bytes, str], Image.Image],
     describe: Callable[[Iterable[Image.Image]], Iterable[Array]],
     quiet: bool,
 ) -> Samples:
-    """Each image's features and its sketch, from one decoding."""
+    """Decode each image once, and keep its features and its sketch."""
     sketches = []
 
     def decoded() -> Iterator[Image.Image]:
         for path in paths:
-            sketches.append(images.sketch(image := decode(path.read_bytes(), str(path))))
+            image = decode(path.read_bytes(), str(path))
+            sketches.append(images.sketch(image))
             yield image
 
     with progress_bar(len(paths), None if quiet else "Reading images") as bar:
@@ -79,54 +79,52 @@ def _gather(
     return Samples(values, Schema("images"), sketches=np.array(sketches))
 
 
-def _by_descriptor(paths: list[Path], options: ReadOptions) -> Samples:
+def _by_descriptor(paths: list[Path], options: ReadOptions, features: str) -> Samples:
     size: Any
-    if fitted := options.fitted:
-        features, size = str(fitted.features), fitted.size and tuple(fitted.size)
+    if options.fitted:
+        size = tuple(options.fitted.size) if options.fitted.size else None
+    elif options.size:
+        size = (options.size, options.size)
     else:
-        features, size = options.features or "pixels", options.size and (options.size,) * 2
-        size = size or (None if features == "lbp" else _choose_size(paths, features))
+        size = None if features == "lbp" else _choose_size(paths, features)
     if features == "hog" and min(size) < _LEAST_HOG_SIDE:
         raise ValueError(f"HOG needs a --size of at least {_LEAST_HOG_SIDE}.")
-    describe = partial(map, partial(_describe, features=features, size=size))
-    samples = _gather(paths, images.decode_grey, describe, options.quiet)
+
+    def describe(decoded: Iterable[Image.Image]) -> Iterator[Array]:
+        return (_describe(image, features, size) for image in decoded)
+
+    samples = _read_each(paths, images.decode_grey, describe, options.quiet)
     at = f"{size[0]} x {size[1]}" if size else "their own sizes"
     count = samples.values.shape[1]
-    samples.notes = [
-        f"Read {len(paths):,} images in grey, as {features} at {at}: {count:,} features."
-    ]
-    if not (fitted or options.features) and _size_of(paths[0]) != size:
-        samples.notes.append(
-            "If these are photographs, --features pretrained maps them far better."
-        )
-    return replace(samples, schema=Schema("images", features=features, size=size))
+    notes = [f"Read {len(paths):,} images in grey, as {features} at {at}: {count:,} features."]
+    if not (options.fitted or options.features) and _size_of(paths[0]) != size:
+        notes.append("If these are photographs, --features pretrained maps them far better.")
+    return replace(samples, schema=Schema("images", features=features, size=size), notes=notes)
 
 
 def _by_network(paths: list[Path], options: ReadOptions, features: str) -> Samples:
     if options.size:
         raise ValueError("A pretrained network has its own image size: leave out --size.")
-    network = Network(name := network_name(features))
+    name = network_name(features)
+    network = Network(name)
     signature = network.signature(options.fitted.signature if options.fitted else None)
-    samples = _gather(paths, images.decode_colour, network.describe, options.quiet)
+    samples = _read_each(paths, images.decode_colour, network.describe, options.quiet)
     count = samples.values.shape[1]
-    samples.notes.append(
-        f"Read {len(paths):,} images in colour, through {name}: {count:,} features."
-    )
-    return replace(samples, schema=Schema("images", features=name, signature=signature))
+    notes = [f"Read {len(paths):,} images in colour, through {name}: {count:,} features."]
+    schema = Schema("images", features=name, signature=signature)
+    return replace(samples, schema=schema, notes=notes)
 
 
 def read_images(folder: Path, options: ReadOptions) -> Samples:
     carried = files_and_labels(folder, SUFFIXES, "images")
-
-    fitted = options.fitted.features if options.fitted else None
-    features = options.features or fitted or "pixels"
-    if fitted and features != fitted and {features, fitted} & set(_DESCRIPTORS):
-        raise ValueError(f"The model was fitted on {fitted}, not on {features}.")
-    paths = [folder / name for name in carried["file"]]
-    if features in _DESCRIPTORS:
-        samples = _by_descriptor(paths, options)
-    else:
-        samples = _by_network(paths, options, features)
-    samples.carried, samples.label = carried, "label" if "label" in carried else None
-    samples.matched, samples.image_folder, samples.ids = True, folder, ["file"]
-    return samples
+    at_fit = options.fitted.features if options.fitted else None
+    features = options.features or at_fit or "pixels"
+    # A network may have moved, so its name may differ. Its signature is checked instead.
+    if at_fit and features != at_fit and {features, at_fit} & set(_DESCRIPTORS):
+        raise ValueError(f"The model was fitted on {at_fit}, not on {features}.")
+    read = _by_descriptor if features in _DESCRIPTORS else _by_network
+    samples = read([folder / name for name in carried["file"]], options, features)
+    label = "label" if "label" in carried else None
+    return replace(
+        samples, carried=carried, label=label, ids=["file"], matched=True, image_folder=folder
+    )

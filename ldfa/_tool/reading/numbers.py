@@ -55,11 +55,12 @@ def split_unit(text: str) -> tuple[str, str] | None:
         return None
     negative = found["minus"] or found["sign"].strip("+") or found["trailing"]
     unit = (found["before"] or "").strip() + (found["after"] or "")
-    return f"-{found['digits']}" if negative else found["digits"], unit
+    number = f"-{found['digits']}" if negative else found["digits"]
+    return number, unit
 
 
 def is_quantity(text: str) -> bool:
-    """Whether it is a number, with any unit that no code such as 3B could be taken for."""
+    """Whether it is a number, with or without a unit: 3 kg is, and a code such as 3B is not."""
     split = split_unit(text)
     return split is not None and not (split[1].isalpha() and " " not in text)
 
@@ -70,6 +71,6 @@ def possible_marks(texts: Iterable[str]) -> set[str]:
 
 
 def to_float(text: str, mark: str | None = None) -> float:
-    """Without a `mark`, a point is taken for it wherever it can be."""
+    """Convert a number. Without a decimal `mark`, a point is assumed wherever that is possible."""
     mark = mark or ("point" if GRAMMARS["point"].fullmatch(text) else "comma")
     return float(text.translate(_PLAIN[mark]))

@@ -26,9 +26,10 @@ def _parts(folder: Path) -> list[Path]:
 
 
 def _with_partitions(table: Any, part: Path) -> Any:
-    """A folder named site=007 gives its rows that text in a column."""
+    """Add a column for each folder of the part's path that is named like site=007."""
     arrow = require("pyarrow", "A Parquet file")
-    for name, equals, value in (folder.partition("=") for folder in part.parts[:-1]):
+    for folder in part.parts[:-1]:
+        name, equals, value = folder.partition("=")
         if equals and name not in table.column_names:
             cell = arrow.scalar(None if value == _NO_VALUE else unquote(value), arrow.string())
             table = table.append_column(name, arrow.repeat(cell, len(table)))
@@ -36,10 +37,13 @@ def _with_partitions(table: Any, part: Path) -> Any:
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
-    """It has every column that any part has."""
-    arrow, parquet = (require(name, "A Parquet file") for name in ("pyarrow", "pyarrow.parquet"))
-    tables, cells = [], 0
-    for part in _parts(path) if path.is_dir() else [Path()]:
+    """Read a file, or join a folder's parts into a table with every column that any of them has."""
+    arrow = require("pyarrow", "A Parquet file")
+    parquet = require("pyarrow.parquet", "A Parquet file")
+    parts = _parts(path) if path.is_dir() else [Path()]
+    tables = []
+    cells = 0
+    for part in parts:
         # In nanoseconds, Spark's dates would wrap round after the year 2262.
         with (
             decoding(path / part),

@@ -1,7 +1,7 @@
 """What every reader is given, and what it returns."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,12 +17,18 @@ from ldfa._checks.parameters import check_choice
 from ldfa._types import Array
 from ldfa._warnings import ReadingWarning
 
-KEPT_FLAGS = (
-    *("decimal", "header", "encoding", "sheet", "array", "transpose"),
-    *("fill_value", "keep_summaries"),
+REMEMBERED_FLAGS = (
+    "decimal",
+    "header",
+    "encoding",
+    "sheet",
+    "array",
+    "transpose",
+    "fill_value",
+    "keep_summaries",
 )
 ROW_COLUMN = "input_row"
-_MOST_HOVERED = 10_000_000
+_MOST_HOVERED = 10_000_000  # cells in a page
 NO_LABEL = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "-999", "-9999"}
 
 
@@ -43,7 +49,7 @@ def decoding(path: Path) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Schema:
-    """What a later input must share with a model's own.
+    """What a later input must share with the one that a model was fitted on.
 
     Renaming a field changes the model format.
     """
@@ -52,27 +58,27 @@ class Schema:
     label: str | None = None
     missing: str = ""  # what became of missing cells
     columns: Sequence[str] | None = None  # a table's features
-    categories: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of those that have them
-    text: str | None = None  # or its column of free text
-    words: Sequence[str] | None = None
+    categories: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by column
+    text: str | None = None  # a table's column of free text
+    words: Sequence[str] | None = None  # those that are counted in the text
     array: str | None = None  # which matrix of an AnnData
     genes: Sequence[str] | None = None
-    features: str | None = None  # of images or of text
-    size: Sequence[int] | None = None
-    signature: Sequence[float] | None = None  # which tells their network from another
-    flags: Mapping[str, Any] = field(default_factory=dict)  # of `KEPT_FLAGS`, those that were given
+    features: str | None = None  # how images or texts become numbers, as --features says
+    size: Sequence[int] | None = None  # to which images are scaled
+    signature: Sequence[float] | None = None  # which tells a pretrained network from another
+    flags: Mapping[str, Any] = field(default_factory=dict)  # the `REMEMBERED_FLAGS` given
     units: Mapping[str, str] = field(default_factory=dict)  # of the columns that have one
-    ranges: Sequence[Sequence[float]] | None = None  # far outside which -999 is a fill value
+    ranges: Sequence[Sequence[float]] | None = None  # the columns' lowest, and their highest
     zero_is_blank: bool = False  # whether a row of zeros says nothing
-    sets_blanks_aside: bool = False
+    sets_blanks_aside: bool = False  # whether a row that is mostly missing is set aside
     cell_names: Sequence[str] | None = None  # of a graph's columns
     top_similarity: float | None = None  # if the graph holds similarities
     components: Mapping[str, Any] | None = None  # which tell an AnnData's axes from another's
     batch: Any = None  # the column that names each row's batch, or a list of several
     marks: Mapping[str, str | None] = field(default_factory=dict)  # decimal, by the separator
-    raw_counts: bool = False  # whether the genes must be
+    raw_counts: bool = False  # whether the genes must come as raw counts
     total: float | None = None  # if the genes came normalised: to what, or 0 if that is unknown
-    whole_texts: bool = False  # whether a network reads them in its own way, and to their end
+    whole_texts: bool = False  # whether a network follows its settings, and reads a text whole
 
     @property
     def batches(self) -> list[str]:
@@ -85,7 +91,7 @@ class Schema:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Named as the command's flags are."""
+    """How to read an input. The fields are named as the command's flags are."""
 
     label: Any = None  # For data in memory, this and `batch` may be the values themselves.
     batch: Any = ()
@@ -101,7 +107,7 @@ class ReadOptions:
     metric: str | None = None
     graph: str | None = None  # "distances" or "similarities"
     hover: Sequence[str] = ()
-    fill_value: Sequence[Any] = ()  # numbers that stand for a gap, or "none"
+    fill_value: Sequence[Any] = ()  # numbers that stand for a missing value, or "none"
     keep_summaries: bool = False
     array: str | None = None
     transpose: bool | None = None
@@ -111,9 +117,10 @@ class ReadOptions:
     fitted: Schema | None = None  # that of a model, if these are new rows for it
 
     def __post_init__(self) -> None:
-        for name in "id", "use", "hover", "fill_value", "batch", "stop_words":  # One needs no list.
-            if np.isscalar(own := getattr(self, name)) or isinstance(own, Path):
-                object.__setattr__(self, name, [own])
+        for name in "id", "use", "hover", "fill_value", "batch", "stop_words":
+            value = getattr(self, name)
+            if np.isscalar(value) or isinstance(value, Path):  # A single value needs no list.
+                object.__setattr__(self, name, [value])
         if self.batch is None:
             object.__setattr__(self, "batch", ())
         check_choice(self.missing, "missing", (None, "impute", "drop", "refuse"))
@@ -121,24 +128,28 @@ class ReadOptions:
         check_choice(self.header, "header", (None, True, False))
         check_choice(self.graph, "graph", (None, "distances", "similarities"))
 
-    def kept(self, flag: str, among: Sequence[str] | None = None) -> Any:
-        """The value that the flag had at the fit, if it is `among` those on offer."""
+    def flag_at_fit(self, flag: str, among: Sequence[str] | None = None) -> Any:
+        """The value that a flag had at the fit, or None. A name must be `among` those on offer."""
         value = self.fitted.flags.get(flag) if self.fitted else None
-        return value if among is None else value and find_name(value, among)
+        return find_name(value, among) if value and among is not None else value
 
-    @property
-    def fitted_label(self) -> str:
-        return (self.fitted.label or "") if self.fitted else ""
+    def label_among(self, names: Sequence[str], kind: str = "column") -> str | None:
+        """The name that holds the labels: that of --label, or else the model's if it is there."""
+        if self.label:
+            return require_name(self.label, names, kind)
+        return find_name(self.fitted.label, names) if self.fitted and self.fitted.label else None
 
 
 @dataclass
 class Samples:
+    """The features that were read, and all that goes with them to the output."""
+
     values: Any  # an array or a sparse matrix, a row a sample
     schema: Schema
     columns: list[str] | None = None  # the features' names, if they have any
-    carried: dict[str, Any] = field(default_factory=dict)  # text for the output
+    carried: dict[str, Any] = field(default_factory=dict)  # columns of text to copy to the output
     label: str | None = None  # which of `carried` holds the classes
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # sentences that tell the user what was read
     n_indicators: int = 0  # how many of the last features stand for categories
     matched: bool = False  # whether the features were matched to a model's by name
     stop_words: Sequence[str] = ()
@@ -163,25 +174,28 @@ class Samples:
         return self.path.name if self.path else ""
 
     def traceable(self) -> "Samples":
-        """With the rows' numbers as a column, if some were left out and no id leads back."""
+        """Add the rows' numbers as a column, if some rows were left out and there is no id."""
         if self.numbers[-1] == len(self.numbers) or self._unique_id:
             return self
         return replace(self, carried={ROW_COLUMN: self.row_names} | self.carried)
 
-    def showing(self, options: ReadOptions) -> "Samples":
-        """With the columns that --id, --hover and --batch name."""
+    def with_named_columns(self, options: ReadOptions) -> "Samples":
+        """Find the columns that --id, --hover and --batch name, and note their roles."""
         names = list(self.carried)
-        named = [name for wanted in options.id if (name := find_name(wanted, names))]
+        asked_ids = list(filter(None, (find_name(name, names) for name in options.id)))
         numeric = (self.columns or [])[: self.values.shape[1] - self.n_indicators]
-        if "all" not in options.hover or "all" in names:
+        if "all" in options.hover and "all" not in names:
+            hovered = [*names, *numeric]
+            if len(hovered) * len(self.numbers) > _MOST_HOVERED:
+                raise ValueError(
+                    f"--hover all is too much for a page, which holds at most {_MOST_HOVERED:,} "
+                    "cells. Name only some columns."
+                )
+        else:
             hovered = [require_name(name, [*names, *numeric], "column") for name in options.hover]
-        elif len(hovered := [*names, *numeric]) * len(self.numbers) > _MOST_HOVERED:
-            raise ValueError(
-                f"A page holds at most {_MOST_HOVERED:,} cells: name fewer than --hover all."
-            )
         batches = [require_name(name, names, "column") for name in dict.fromkeys(options.batch)]
-        ids = [name for name in dict.fromkeys([*named, *self.ids]) if name not in batches]
-        private = [name for name in self.private_ids if name not in (*named, *hovered)]
+        ids = [name for name in dict.fromkeys([*asked_ids, *self.ids]) if name not in batches]
+        private = [name for name in self.private_ids if name not in (*asked_ids, *hovered)]
         schema = replace(self.schema, batch=batches)
         return replace(self, ids=ids, private_ids=private, hovered=hovered, schema=schema)
 
@@ -200,6 +214,7 @@ class Samples:
 
     @property
     def labels(self) -> Array | None:
+        """Each row's class, or "" if it has none."""
         if self.label is None:
             return None
         codes, cells = pd.factorize(np.asarray(self.carried[self.label], object))
@@ -209,29 +224,33 @@ class Samples:
         return np.array(names, object)[codes]
 
     def labelled_rows(self, how_to_label: str) -> tuple[Array, Array]:
-        """The rows whose class has at least two, and their labels."""
-        if (labels := self.labels) is None:
+        """The rows whose class has at least two rows, and their labels."""
+        labels = self.labels
+        if labels is None:
             raise ValueError(f"Scores need classes: {how_to_label}, or put images in subfolders.")
-        names, groups, counts = np.unique(labels, return_inverse=True, return_counts=True)
-        usable = (counts >= 2) & (names != "")
-        if usable.sum() < 2:
+        names, class_of_row, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        usable_classes = (counts >= 2) & (names != "")
+        if usable_classes.sum() < 2:
             raise ValueError(f"{self.label!r} must hold at least two classes of two or more rows.")
-        if left_out := int((~usable[groups]).sum()):
+        usable = usable_classes[class_of_row]
+        if left_out := np.count_nonzero(~usable):
             warn(f"Left out {left_out} rows that have no label, or are alone in their class.")
-        return np.flatnonzero(usable[groups]), labels[usable[groups]]
+        return np.flatnonzero(usable), labels[usable]
 
     @property
     def feature_names(self) -> Sequence[str]:
-        """Those of the columns, genes or words, or else their numbers."""
+        """The names of the columns, genes or words, or else the features' numbers."""
         named = self.columns or self.schema.genes or self.schema.words
         return named or [f"feature {place}" for place in range(self.values.shape[1])]
 
     @cached_property
     def _unique_id(self) -> str | None:
-        ids = (
-            (name, set(self.carried[name]) - {""}) for name in self.ids if name != self.schema.text
-        )
-        return next((name for name, cells in ids if len(cells) == self.values.shape[0]), None)
+        """The first column of ids that tells all the rows apart."""
+        n_rows = self.values.shape[0]
+        for name in self.ids:
+            if name != self.schema.text and len(set(self.carried[name]) - {""}) == n_rows:
+                return name
+        return None
 
     @property
     def row_names(self) -> Array:
@@ -255,10 +274,10 @@ class Samples:
         return "" if self._unique_id else "row "
 
     def where(self, rows: Array, most: int = 12) -> str:
-        """Some rows, by their lines or else by their numbers, counting from 1."""
-        places = (self.numbers if self.lines is None else self.lines)[rows]
-        unit = plural("row" if self.lines is None else "line", len(rows))
-        return f"{unit} {listed(list(map(str, places)), most)}"
+        """Name some rows for a message: by their lines in the file, or else by their numbers."""
+        if self.lines is None:
+            return numbered("row", self.numbers[rows], most)
+        return numbered("line", self.lines[rows], most)
 
     def for_estimator(self) -> Any:
         return pd.DataFrame(self.values, columns=self.columns) if self.columns else self.values
@@ -267,7 +286,7 @@ class Samples:
 def sorted_rows(matrix: Any) -> sparse.csr_array:
     """A sparse matrix in SciPy's canonical form, copied if it was not.
 
-    SciPy would otherwise sort the caller's own in place, even to answer a question about it.
+    SciPy would otherwise sort the caller's matrix in place, even to answer a question about it.
     """
     rows = sparse.csr_array(matrix)
     if not rows.has_canonical_format:
@@ -276,10 +295,17 @@ def sorted_rows(matrix: Any) -> sparse.csr_array:
     return rows
 
 
-def listed(names: Sequence[str], most: int = 30) -> str:
+def listed(items: Iterable[Any], most: int = 30) -> str:
+    """Join the items with commas, leaving out the middle of a long list."""
+    names = list(map(str, items))
     if len(names) <= most:
         return ", ".join(names)
     return f"{', '.join(names[: most - 1])}, ... {names[-1]} ({len(names)} in all)"
+
+
+def numbered(noun: str, numbers: Collection[Any], most: int = 12) -> str:
+    """A phrase such as "line 5" or "lines 5, 11"."""
+    return f"{plural(noun, len(numbers))} {listed(numbers, most)}"
 
 
 def plural(word: str, count: Any) -> str:
@@ -287,17 +313,17 @@ def plural(word: str, count: Any) -> str:
 
 
 def folded(text: str) -> str:
-    """Without differences of letter case and spacing."""
+    """The text without differences of letter case and spacing."""
     return " ".join(text.casefold().split())
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """A name that repeats gets a number, as pandas gives it: Comment, Comment.1."""
-    made: dict[str, None] = {}
+    """Number the names that repeat, as pandas does: Comment, Comment.1."""
+    taken: dict[str, None] = {}
     for name in names:
-        numbered = (f"{name}.{number}" if number else name for number in count())
-        made[next(own for own in numbered if own not in made)] = None
-    return list(made)
+        candidates = (f"{name}.{number}" if number else name for number in count())
+        taken[next(free for free in candidates if free not in taken)] = None
+    return list(taken)
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:
@@ -309,6 +335,7 @@ def find_name(wanted: str, names: Sequence[str]) -> str | None:
 
 
 def require_name(wanted: str, names: Sequence[str], kind: str) -> str:
-    if (found := find_name(wanted, names)) is None:
+    found = find_name(wanted, names)
+    if found is None:
         raise ValueError(f"There is no {kind} named {wanted!r}. The choices are: {listed(names)}.")
     return found

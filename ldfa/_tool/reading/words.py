@@ -26,15 +26,15 @@ eleven empty fifteen fifty fill find fire first five former forty found four fro
 hundred inc interest keep last latter ltd made mill mine move name next nine part put see serious
 show side sincere six sixty system take ten thick thin third three top twelve twenty two un well
 whole"""
-_ENGLISH = (ENGLISH_STOP_WORDS - {*_CONTENT_WORDS.split()}) | {
-    *("don", "doesn", "didn", "isn", "ll", "ve", "does", "did", "just", "shall", "having")
-}
+_ALSO_DROPPED = "don doesn didn isn ll ve does did just shall having"
+_ENGLISH = (ENGLISH_STOP_WORDS - set(_CONTENT_WORDS.split())) | set(_ALSO_DROPPED.split())
 _ENGLISH_SHARE = 0.15  # A text is English if its function words make up this share.
-_SHORT, _COMMONEST_SHARE = 3, 0.02
+_COMMONEST_SHARE = 0.02  # In other languages, they are sought in this share of the vocabulary.
+_MOST_LETTERS = 3
 
 
 def words_of(text: str, common: frozenset[str] = frozenset()) -> Iterator[str]:
-    """Where a script puts no spaces between its words, each pair of letters stands for one."""
+    """Split a text into words, less the `common`. In unspaced scripts, a word is two letters."""
     for run in _RUN.finditer(unicodedata.normalize("NFKC", text).casefold()):
         if run[1]:
             letters = _LETTER.findall(run[1])
@@ -49,31 +49,31 @@ def _sampled_counts(texts: Sequence[str]) -> Counter[str]:
 
 
 def is_english(texts: Sequence[str]) -> bool:
-    """Keywords and titles have few function words, so plain Latin letters count too."""
+    """Guess by the plain Latin letters, since keywords and titles have few function words."""
     counts = _sampled_counts(texts)
     return sum(counts[word] for word in counts if word.isascii()) >= 0.98 * counts.total()
 
 
-def function_words(texts: Sequence[str], own: Sequence[str] = ()) -> frozenset[str]:
-    """Such as "the", and the user's `own`. In other languages, the shortest of the commonest."""
-    counts, dropped = _sampled_counts(texts), {word for text in own for word in words_of(text)}
+def function_words(texts: Sequence[str], stop_words: Sequence[str] = ()) -> frozenset[str]:
+    """The words to drop: the user's, and those like "the". Outside English, short common ones."""
+    counts = _sampled_counts(texts)
+    asked = {word for text in stop_words for word in words_of(text)}
     if sum(counts[word] for word in _ENGLISH) >= _ENGLISH_SHARE * counts.total():
-        return frozenset(_ENGLISH | dropped)
+        return frozenset(_ENGLISH | asked)
     commonest = counts.most_common(min(60, int(_COMMONEST_SHARE * len(counts))))
-    return frozenset(
-        _ENGLISH & counts.keys() | {w for w, _ in commonest if len(w) <= _SHORT} | dropped
-    )
+    short = {word for word, _ in commonest if len(word) <= _MOST_LETTERS}
+    return frozenset((_ENGLISH & counts.keys()) | short | asked)
 
 
 def stop_words_of(options: ReadOptions) -> list[str]:
-    """Each that is given is some words, or a .txt file of them."""
+    """The text of each --stop-words, which is either some words or a .txt file of them."""
     return [
-        Path(own).read_text("utf-8-sig") if str(own).lower().endswith(".txt") else str(own)
-        for own in options.stop_words
+        Path(given).read_text("utf-8-sig") if str(given).lower().endswith(".txt") else str(given)
+        for given in options.stop_words
     ]
 
 
-def word_counts(
+def _word_counts(
     texts: Sequence[str], known: Sequence[str] | None, kind: str, stop_words: Sequence[str]
 ) -> tuple[Any, list[str]]:
     """The counts of the `known` words, or of the commonest that two rows share, and those words."""
@@ -94,16 +94,20 @@ def word_counts(
 
 
 def text_features(texts: Sequence[str], schema: Schema, options: ReadOptions) -> tuple[Any, Schema]:
+    """The texts' features, and the schema with all that is needed to compute them again."""
     fitted = options.fitted or Schema("table")
-    stored = options.fitted and (fitted.features or ALL_WORDS)
-    kind = options.features or stored or WORDS
-    if stored and kind != stored and {kind, stored} & {WORDS, ALL_WORDS}:
-        raise ValueError(f"The model was fitted on {stored}, not on {kind}.")
+    kind = options.features or WORDS
+    if options.fitted:
+        at_fit = fitted.features or ALL_WORDS  # The first models did not record their kind.
+        kind = options.features or at_fit
+        if kind != at_fit and {kind, at_fit} & {WORDS, ALL_WORDS}:
+            raise ValueError(f"The model was fitted on {at_fit}, not on {kind}.")
     if kind in (WORDS, ALL_WORDS):
-        counts, words = word_counts(texts, fitted.words, kind, stop_words_of(options))
+        counts, words = _word_counts(texts, fitted.words, kind, stop_words_of(options))
         return counts, replace(schema, features=kind, words=words)
     whole = fitted.whole_texts or not options.fitted
-    network = SentenceNetwork(name := network_name(kind, SENTENCE_NETWORK), whole)
+    name = network_name(kind, SENTENCE_NETWORK)
+    network = SentenceNetwork(name, whole)
     signature = network.signature(fitted.signature)
     values = network.describe(texts, None if options.quiet else "Reading texts")
     return values, replace(schema, features=name, signature=signature, whole_texts=whole)

@@ -1,4 +1,4 @@
-"""Gaps, categories, counts and metrics, against doing the same by hand."""
+"""Missing values, categories, counts and metrics, against doing the same by hand."""
 
 from pathlib import Path
 
@@ -31,38 +31,39 @@ def wines():
 
 
 @pytest.fixture
-def gappy(wines):
+def incomplete(wines):
     wines.loc[[3, 9], "ash"] = wines.loc[9, "alcohol"] = np.nan
     return wines
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "?"])
-def test_missing_cells_are_counted_dropped_or_filled(gappy, ldfa_says, gap):
-    gappy.to_csv("in.csv", index_label="id", na_rep=gap)
+@pytest.mark.parametrize("blank", ["", "NA", "?"])
+def test_missing_cells_are_counted_dropped_or_filled(incomplete, ldfa_says, blank):
+    incomplete.to_csv("in.csv", index_label="id", na_rep=blank)
     said = ldfa_says("embed in.csv -o out.csv --missing refuse", 1)
     assert "Line 5, column 'ash'" in said
     assert "3 missing cells (2 in 'ash', 1 in 'alcohol'), in 2 of 60 rows" in said
     assert "lines 5, 11" in ldfa_says("embed in.csv -o out.csv --method rlgs --missing drop")
-    assert list(pd.read_csv("out.csv")["id"]) == list(gappy.dropna().index)
-    assert_rlgs_of(zscore(gappy.dropna()))
+    assert list(pd.read_csv("out.csv")["id"]) == list(incomplete.dropna().index)
+    assert_rlgs_of(zscore(incomplete.dropna()))
     ldfa_says("embed in.csv -o out.csv --method rlgs --save m")
-    filled = ldfa.load("m")[0].transform(gappy)
+    filled = ldfa.load("m")[0].transform(incomplete)
     assert_rlgs_of(zscore(filled))
     by_hand = (
-        KNNImputer(n_neighbors=2).fit_transform(gappy / gappy.std())[3, 2] * gappy.std()["ash"]
+        KNNImputer(n_neighbors=2).fit_transform(incomplete / incomplete.std())[3, 2]
+        * incomplete.std()["ash"]
     )
     assert filled[3, 2] == pytest.approx(by_hand, rel=0.05)
 
 
-def test_the_model_fills_gaps_from_the_training_rows(gappy, ldfa_says):
-    gappy.to_csv("in.csv", index=False)
-    gappy[9:10].to_csv("one.csv", index=False)
-    np.save("one.npy", gappy[9:10])
+def test_the_model_fills_missing_values_from_the_training_rows(incomplete, ldfa_says):
+    incomplete.to_csv("in.csv", index=False)
+    incomplete[9:10].to_csv("one.csv", index=False)
+    np.save("one.npy", incomplete[9:10])
     ldfa_says("embed in.csv -o out.csv --method rlgs --missing impute --standardize --save m")
     for source in "one.csv", "one.npy":
         assert "Filled in 2" in ldfa_says(f"transform m {source} -o new.csv")
         np.testing.assert_allclose(coordinates("new.csv"), coordinates()[9:10])
-    np.testing.assert_allclose(ldfa.load("m").transform(gappy), coordinates(), atol=1e-12)
+    np.testing.assert_allclose(ldfa.load("m").transform(incomplete), coordinates(), atol=1e-12)
     ldfa_says("embed in.csv -o out.csv --method rlgs --missing drop --save m")
     assert "Left out 2 of 60" in ldfa_says("transform m in.csv -o new.csv")
     assert "Filled in 3" in ldfa_says("transform m in.csv -o new.csv --missing impute")
@@ -81,7 +82,8 @@ def test_categories_are_one_hot_unscaled_and_kept_with_the_model(wines, ldfa_say
     soils = pd.get_dummies(table["soil"].str.strip().str.lower(), dtype=float)
     assert_rlgs_of(np.c_[zscore(wines), table["oaked"], soils])
     table[2:4].assign(soil=["NONE", "chalk"]).iloc[:, ::-1].to_csv("new.csv", index=False)
-    assert "has not seen" in (said := ldfa_says("transform m new.csv -o placed.csv"))
+    said = ldfa_says("transform m new.csv -o placed.csv")
+    assert "has not seen" in said
     assert "chalk" in said
     np.testing.assert_allclose(coordinates("placed.csv")[0], coordinates()[2])
 

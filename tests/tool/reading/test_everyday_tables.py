@@ -37,23 +37,25 @@ def share_alike(made, labels):
 @pytest.mark.parametrize("apart", [0, 3])
 def test_rows_that_lack_the_same_columns_make_no_group(apart):
     rows = NOISE + apart * np.random.default_rng(1).normal(size=(3, 12))[KINDS]
-    rows[lacking := np.arange(300) < 100, 6:] = np.nan
+    lacking = np.arange(300) < 100
+    rows[lacking, 6:] = np.nan
     with pytest.warns(ldfa.ReadingWarning, match=r"Filled in 600 missing cells \(100 in 6, "):
         made = ldfa.embed(rows, clusters=True)
-    assert adjusted_rand_score(KINDS * bool(apart), made.table["cluster"]) == 1
+    groups = KINDS if apart else np.zeros(300)
+    assert adjusted_rand_score(groups, made.table["cluster"]) == 1
     assert share_alike(made, lacking) < 0.68  # Chance is 0.56.
 
 
-def test_a_model_of_whole_rows_fills_a_gap_from_similar_ones(tmp_path):
+def test_a_model_of_whole_rows_fills_a_missing_value_from_similar_ones(tmp_path):
     made = ldfa.embed(TABLE, label=KINDS, save=tmp_path / "m")
     assert isinstance(ldfa.load(tmp_path / "m"), ldfa.FastLDFA)
-    for own in made, ldfa.Map.load(tmp_path / "m"):
-        new = own.transform(TABLE[:30].assign(a=np.nan), scores=True).table
+    for model in made, ldfa.Map.load(tmp_path / "m"):
+        new = model.transform(TABLE[:30].assign(a=np.nan), scores=True).table
         assert list(new["vote"]) == list(map(str, KINDS[:30]))
         assert new["novelty"].max() < 1.5
 
 
-def test_gaps_may_be_refused(read):
+def test_missing_values_may_be_refused(read):
     with pytest.raises(ValueError, match="Line 6, column 'b': the value is missing"):
         read(TABLE.assign(b=TABLE["b"].mask(TABLE.index == 4)), missing="refuse")
 
@@ -74,7 +76,7 @@ def test_an_accent_makes_one_category_however_it_is_stored(read):
     assert samples.columns[3:] == ["drink=caf\u00e9", "drink=tea"]
 
 
-def test_none_is_an_answer_among_words_and_a_gap_among_numbers(read):
+def test_none_is_an_answer_among_words_and_missing_among_numbers(read):
     table = TABLE.assign(count=[1, "none", 3] * 100, telephone=["yes", "none", "none"] * 100)
     samples = read(table, use="telephone")
     assert samples.columns[3:] == ["count", "telephone=none", "telephone=yes"]
@@ -84,10 +86,11 @@ def test_none_is_an_answer_among_words_and_a_gap_among_numbers(read):
 @pytest.mark.parametrize("codes", [[99], [98, 99], [77, 88, 99], [998, 999], [-7, -8, -9]])
 def test_the_codes_of_a_survey_are_found_together(read, codes):
     rng = np.random.default_rng(0)
-    answers, gaps = rng.integers(1, 6, (300, 8)), rng.random((300, 8)) < 0.06
-    answers[gaps] = rng.choice(codes, gaps.sum())
+    answers = rng.integers(1, 6, (300, 8))
+    missing = rng.random((300, 8)) < 0.06
+    answers[missing] = rng.choice(codes, missing.sum())
     values = read(pd.DataFrame(answers).add_prefix("q")).values
-    np.testing.assert_array_equal(np.isnan(values), gaps)
+    np.testing.assert_array_equal(np.isnan(values), missing)
 
 
 def test_a_count_of_98_among_other_lone_counts_is_kept(read):
@@ -141,7 +144,7 @@ def test_one_warning_lists_what_is_left_out_and_all_takes_the_categories(read):
     )
     with warnings.catch_warnings(record=True, action="always") as said:
         assert read(table).columns == [*"abc"]
-    assert [str(own.message) for own in said] == [
+    assert [str(warning.message) for warning in said] == [
         "Left out 5 columns: 'id' (keys); 'day' (dates); 'note' (names or free text); 'colour', "
         "'smokes' (categories, which --use all adds). --use COLUMN adds one."
     ]
@@ -182,8 +185,8 @@ def tables(draw):
     rng = np.random.default_rng(draw(st.integers(0, 1000)))
     size, width = draw(st.integers(30, 60)), draw(st.integers(2, 5))
     table = pd.DataFrame(rng.normal(size=(size, width)).round(2)).add_prefix("m")
-    gaps = rng.random(table.shape) < draw(st.sampled_from([0, 0.05, 0.2]))
-    table = table.astype(str).mask(gaps, draw(st.sampled_from(["", "NA", "?"])))
+    missing = rng.random(table.shape) < draw(st.sampled_from([0, 0.05, 0.2]))
+    table = table.astype(str).mask(missing, draw(st.sampled_from(["", "NA", "?"])))
     others = {
         "id": [f"{n:04}" for n in rng.permutation(size)],
         "MRN": (np.arange(size) * 7 + 100_000).astype(str),
@@ -199,7 +202,8 @@ def tables(draw):
 )
 def test_every_row_is_traced_and_placed_again(tmp_path_factory, table, missing, use, separator):
     folder = tmp_path_factory.mktemp("table")
-    table.to_csv(source := folder / "in.csv", index=False, sep=separator)
+    source = folder / "in.csv"
+    table.to_csv(source, index=False, sep=separator)
     files = {"output": folder / "out.csv", "save": folder / "m"}
     with warnings.catch_warnings(record=True, action="always") as said:
         made = ldfa.embed(source, method="rlgs", missing=missing, use=use, **files)
@@ -209,7 +213,7 @@ def test_every_row_is_traced_and_placed_again(tmp_path_factory, table, missing, 
     else:
         rows = np.asarray(written.get("input_row", written.index + 1), int) - 1
     if lost := len(table) - len(rows):
-        reasons = [str(own.message) for own in said if "Left out" in str(own.message)]
+        reasons = [str(warning.message) for warning in said if "Left out" in str(warning.message)]
         first = min(set(range(len(table))) - set(rows)) + 2
         assert any(f" {first}" in reason for reason in reasons)
         assert table.drop(rows).isin(["", "NA", "?"]).any(axis=1).sum() == lost

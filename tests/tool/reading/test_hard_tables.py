@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import tarfile
 import warnings
 import zipfile
 
@@ -18,6 +19,7 @@ TABLE = pd.DataFrame(VALUES, columns=list("abc")).assign(kind=["cat", "dog"] * 7
 TABLE.insert(0, "name", [f"S{n}" for n in range(150)])
 CLEAN = TABLE.to_csv(index=False)
 NUMBERS = TABLE[list("abc")]
+YEARS = NUMBERS.set_axis([1990, 2000, 2010], axis=1)
 
 
 @pytest.fixture
@@ -33,7 +35,8 @@ def read(tmp_path):
 
 
 def as_numpy_saves(**options):
-    np.savetxt(text := io.StringIO(), VALUES, **options)
+    text = io.StringIO()
+    np.savetxt(text, VALUES, **options)
     return text.getvalue()
 
 
@@ -47,7 +50,8 @@ def with_line(number, line):
 
 
 def zipped(files):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, text in files.items():
             archive.writestr(name, text)
     return packed.getvalue()
@@ -77,9 +81,8 @@ READABLE = {
     "a row of units": with_line(2, ",cm,kg,%,\n"),
     "a footnote": CLEAN + "\nSource: our survey of 2024\n",
     "the header again": with_line(140, "name,a,b,c,kind\n"),
-    "years again": (years := NUMBERS.set_axis([1990, 2000, 2010], axis=1))[:70].to_csv(index=False)
-    + years[70:].to_csv(index=False),
-    "years beside names": years.assign(place=TABLE["name"]).to_csv(index=False),
+    "years again": YEARS[:70].to_csv(index=False) + YEARS[70:].to_csv(index=False),
+    "years beside names": YEARS.assign(place=TABLE["name"]).to_csv(index=False),
     "telephones": TABLE.assign(tel=[f"+44 20 7946 {n:04}" for n in range(150)]).to_csv(index=False),
     "three places": NUMBERS.to_csv(index=False, sep=";", decimal=",", float_format="%.3f"),
     "a count of the rows": NUMBERS.assign(obs=[*range(100), *range(50)]).to_csv(index=False),
@@ -208,6 +211,14 @@ def test_a_refusal_names_the_true_cause(read, content, cause):
         read(content)
 
 
+def test_a_tar_archive_is_refused_and_not_misread(read, tmp_path):
+    (tmp_path / "t.csv").write_text(CLEAN)
+    with tarfile.open(tmp_path / "t.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "t.csv", "t.csv")
+    with pytest.raises(ValueError, match="binary file"):
+        read((tmp_path / "t.tar.gz").read_bytes(), "t.tar.gz")
+
+
 def test_a_cut_archive_is_named(read):
     with pytest.raises(ValueError, match=r"Cannot read .*t\.csv\.gz"):
         read(READABLE["t.csv.gz"][:200], "t.csv.gz")
@@ -269,18 +280,18 @@ def test_features_may_be_in_the_rows(read, index_label):
 
 @pytest.mark.parametrize("fill", [-999, 9999, -99.9, 9.96921e36])
 def test_a_fill_value_is_missing_here_and_in_later_rows(read, fill):
-    gaps = np.random.default_rng(1).random(VALUES.shape) < 0.2
-    gaps[:, 0] = False
-    text = NUMBERS.mask(gaps, fill).to_csv(index=False)
+    missing = np.random.default_rng(1).random(VALUES.shape) < 0.2
+    missing[:, 0] = False
+    text = NUMBERS.mask(missing, fill).to_csv(index=False)
     samples, said = read(text)
-    np.testing.assert_array_equal(np.isnan(samples.values), gaps)
+    np.testing.assert_array_equal(np.isnan(samples.values), missing)
     assert "--fill-value none" in said
     later = read(f"a,b,c\n{fill},5,5\n", fitted=samples.schema)[0]
     np.testing.assert_array_equal(later.values, [[np.nan, 5, 5]])
     assert not np.isnan(read(text, fill_value="none")[0].values).any()
 
 
-def test_a_measurement_of_999_is_kept_and_any_number_may_be_named_as_a_gap(read):
+def test_a_measurement_of_999_is_kept_and_any_number_may_be_named_as_missing(read):
     text = NUMBERS.assign(price=np.linspace(10, 999, 150)).to_csv(index=False)
     assert read(text)[0].values[-1, 3] == 999
     assert np.isnan(read(text, fill_value=10)[0].values[0, 3])

@@ -17,7 +17,8 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 @pytest.fixture
 def read(tmp_path):
     def reader(text, *flags, encoding="utf-8", fitted=None):
-        (path := tmp_path / "table.csv").write_bytes(text.encode(encoding))
+        path = tmp_path / "table.csv"
+        path.write_bytes(text.encode(encoding))
         parsed = build_parser().parse_args(["embed", str(path), "-o", "x", *flags])
         options = {name: v for name, v in keywords(parsed).items() if hasattr(ReadOptions, name)}
         return read_samples(path, ReadOptions(**options, fitted=fitted))

@@ -10,6 +10,7 @@ import pytest
 
 import ldfa
 from ldfa._tool.reading import ReadOptions, read_samples
+from ldfa._tool.reading.table import FRAME_FORMATS
 
 openpyxl, _, _ = map(pytest.importorskip, ("openpyxl", "pyarrow", "python_calamine"))
 pytestmark = pytest.mark.filterwarnings("ignore::ldfa.LDFAWarning")
@@ -25,8 +26,10 @@ def read(path, **options):
 @pytest.fixture
 def saved(tmp_path):
     def save(table, change=lambda sheet: None):
-        table.to_excel(path := tmp_path / "t.xlsx", index=False)
-        change((book := openpyxl.load_workbook(path)).active)
+        path = tmp_path / "t.xlsx"
+        table.to_excel(path, index=False)
+        book = openpyxl.load_workbook(path)
+        change(book.active)
         book.save(path)
         return path
 
@@ -45,6 +48,14 @@ def test_vectors_may_be_whole_numbers_or_absent(tmp_path, kind):
     vectors = (10 * VALUES).astype(kind)
     pd.DataFrame({"v": [None, *vectors[1:]]}).to_parquet(tmp_path / "t.parquet")
     np.testing.assert_array_equal(read(tmp_path / "t.parquet", missing="drop").values, vectors[1:])
+
+
+def test_one_line_adds_a_format_that_holds_a_table(tmp_path, monkeypatch):
+    monkeypatch.setitem(FRAME_FORMATS, ".feather", pd.read_feather)
+    TABLE.assign(kind=["oak", "elm"] * 15).to_feather(tmp_path / "t.feather")
+    samples = read(tmp_path / "t.feather", label="kind")
+    np.testing.assert_array_equal(samples.values, VALUES)
+    assert list(samples.labels) == ["oak", "elm"] * 15
 
 
 def test_a_folder_of_parts_is_one_table(tmp_path):
@@ -103,7 +114,8 @@ def test_dates_lists_and_slashes_can_be_written_beside_cells(tmp_path):
 
 def test_parts_keep_their_order_their_partitions_text_and_every_column(tmp_path):
     for number in range(10):
-        (folder := tmp_path / "t" / f"site=0{number // 5}7").mkdir(parents=True, exist_ok=True)
+        folder = tmp_path / "t" / f"site=0{number // 5}7"
+        folder.mkdir(parents=True, exist_ok=True)
         part = TABLE[3 * number : 3 * number + 3].assign(note="late" if number else None)
         part = part.assign(weight=part["a"] + 1) if number else part
         part.to_parquet(folder / f"part.{5 + number}.parquet", index=False)

@@ -1,4 +1,4 @@
-"""Which of a table's columns are features."""
+"""The role of each of a table's columns: a feature, a key, or something else to copy."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -25,8 +25,9 @@ _DATE = re.compile(
     r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?(\.0)?"
     r"|\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\6\d{1,4}([ T]\d.*)?|[^\W\d]{3,9}\.? \d\d?,? \d{4}.*"
 )
-_LEAST_KEYS, _LONG_KEY = 30, 100_000
-_MEASUREMENTS, _KEYS, _CATEGORIES = "", "keys", "categories, which --use all adds"
+_LEAST_KEYS = 30  # Among fewer rows, keys cannot be told from measurements.
+_LONG_KEY = 100_000
+_MEASUREMENTS, _KEYS, _CATEGORIES = "measurements", "keys", "categories, which --use all adds"
 
 
 def _is_a_key(column: Column) -> bool:
@@ -37,14 +38,16 @@ def _is_a_key(column: Column) -> bool:
     if len(cells) < _LEAST_KEYS or np.isnan(cells).any() or len(np.unique(cells)) < len(cells):
         return False
     low, high = cells.min(), cells.max()
-    long_alike = low >= _LONG_KEY and int(np.log10(low)) == int(np.log10(high))
-    if not (long_alike or (np.diff(cells) > 0).all() or high - low < 2 * len(column.cells)):
+    equally_long = low >= _LONG_KEY and int(np.log10(low)) == int(np.log10(high))
+    rising = (np.diff(cells) > 0).all()
+    if not (equally_long or rising or high - low < 2 * len(column.cells)):
         return False
     return bool(stats.kstest((cells - low) / (high - low), "uniform").pvalue > 0.01)
 
 
 def _kind_of_text(column: Column) -> str:
-    distinct, rows = len(set(column.texts) - {""}), len(column.cells)
+    rows = len(column.cells)
+    distinct = len(set(column.texts) - {""})
     if column.declared_text and distinct > MOST_GRADES and column.is_numeric():
         return "numbers typed as text"
     if distinct > MOST_GRADES and all(map(numbers.split_unit, column.present[:100])):
@@ -55,7 +58,7 @@ def _kind_of_text(column: Column) -> str:
 
 
 def private_among(names: Iterable[str]) -> list[str]:
-    """Those that are named like keys, but not as plainly as `id`."""
+    """The names of keys that may be personal, unlike a plain `id` or `row`."""
     return [name for name in names if ID_NAME.fullmatch(name) and not ROW_NAME.fullmatch(name)]
 
 
@@ -70,7 +73,7 @@ def _kind(column: Column) -> str:
     is_text = column.declared_text or not column.is_numeric()
     whole = not is_text and all(re.fullmatch(r"-?\d+(\.0)?", text) for text in column.present)
     if (is_text or whole) and _CLASS_NAME.fullmatch(column.name):
-        return "named like the classes, for --label"
+        return "named like the classes, which --label takes"
     if whole and any(re.fullmatch(r"0\d{2,}", text) for text in column.present):
         return "codes that begin with 0"
     if whole and _is_a_key(column):
@@ -79,27 +82,28 @@ def _kind(column: Column) -> str:
 
 
 def choose_features(
-    columns: Mapping[str, Column], declared: set[str], forced: set[str], every: bool
+    columns: Mapping[str, Column], excluded: set[str], forced: set[str], use_all: bool
 ) -> list[str]:
-    """The measurements and the `forced` columns, but none that is `declared` to be something else.
+    """Choose the measurements and the `forced` columns, but none of the `excluded`.
 
-    Categories may be the classes, so they count only if `every` column is asked for, or there are
-    no numbers.
+    Categories may be the classes, so they count only with `use_all`, or if there are no numbers.
     """
-    kinds = {name: _kind(columns[name]) for name in columns if name not in declared | forced}
-    measured = list(kinds.values()).count(_MEASUREMENTS) + len(forced)
-    wanted = {_MEASUREMENTS, _CATEGORIES} if every or not measured else {_MEASUREMENTS}
+    kinds = {name: _kind(columns[name]) for name in columns if name not in excluded | forced}
+    wanted = {_MEASUREMENTS}
+    if use_all or not (forced or _MEASUREMENTS in kinds.values()):
+        wanted.add(_CATEGORIES)
     left_out = {name: kind for name, kind in kinds.items() if kind not in wanted}
     if len(kinds) - len(left_out) + len(forced) < 2:  # Beside one column, a count may be an axis.
-        for name in [n for n in left_out if left_out[n] == _KEYS and not ID_NAME.fullmatch(n)]:
-            warn(f"{name!r} is used as a feature. If it numbers the rows, pass --id {name}.")
-            del left_out[name]
-    by_kind = {
-        kind: listed([repr(name) for name in left_out if left_out[name] == kind])
-        for kind in left_out.values()
-    }
-    reasons = "; ".join(f"{names} ({kind})" for kind, names in by_kind.items())
-    if not (features := [name for name in columns if name not in declared | left_out.keys()]):
+        for name, kind in kinds.items():
+            if kind == _KEYS and not ID_NAME.fullmatch(name):
+                warn(f"{name!r} is used as a feature. If it numbers the rows, pass --id {name}.")
+                del left_out[name]
+    by_kind: dict[str, list[str]] = {}
+    for name, kind in left_out.items():
+        by_kind.setdefault(kind, []).append(repr(name))
+    reasons = "; ".join(f"{listed(names)} ({kind})" for kind, names in by_kind.items())
+    features = [name for name in columns if name not in excluded and name not in left_out]
+    if not features:
         raise ValueError(
             f"No column holds numbers or categories: {reasons or 'all are ids or labels'}. Cells "
             "must be separated by commas, semicolons, tabs, bars or spaces. For free text, pass "
