@@ -59,7 +59,7 @@ methods:
     colour: "#9467bd"
     parameters: { placement: interpolated }
     description: An interpolated test row takes the mix of its three nearest training rows that best rebuilds it.
-  t-SNE (tuned, interpolated): { like: t-SNE, estimator: ldfa._suite.controls.interpolated.InterpolatedTSNE }
+  t-SNE (tuned, interpolated): { like: t-SNE, estimator: ldfa._suite.paper_rivals.interpolated.InterpolatedTSNE }
   SAE (plain descent): &plain_descent
     estimator: ldfa._suite.controls.plain_descent.PlainDescentSAE
     colour: "#dbdb8d"

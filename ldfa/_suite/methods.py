@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from ldfa._suite.loading import load_object
+from ldfa._suite.moved_estimators import current_path
 from ldfa._suite.records import Run
 
 # No job gives a method the labels, so none can be supervised.
@@ -34,9 +35,13 @@ METHODS = {
     "SAE": Method("ldfa.baselines.SAE", "#bcbd22", "torch"),
     "SCAE": Method("ldfa.baselines.SCAE", "#8c564b", "torch"),
     "Unreduced": Method("ldfa._suite.controls.unreduced.Unreduced", "#7f7f7f"),
-    "t-SNE (stated)": Method("ldfa._suite.controls.stated.StatedTSNE", "#9467bd", compared=False),
-    "LTSA (stated)": Method("ldfa._suite.controls.stated.StatedLTSA", "#17becf", compared=False),
-    "LLC (stated)": Method("ldfa._suite.controls.stated.StatedLLC", "#2ca02c", compared=False),
+    "t-SNE (stated)": Method(
+        "ldfa._suite.paper_rivals.stated.StatedTSNE", "#9467bd", compared=False
+    ),
+    "LTSA (stated)": Method(
+        "ldfa._suite.paper_rivals.stated.StatedLTSA", "#17becf", compared=False
+    ),
+    "LLC (stated)": Method("ldfa._suite.paper_rivals.stated.StatedLLC", "#2ca02c", compared=False),
     "Isomap": Method("sklearn.manifold.Isomap", "#a6761d", compared=False),
     "LPP": Method("ldfa.baselines.LPP", "#e6ab02", compared=False),
     "NPE": Method("ldfa.baselines.NPE", "#1b9e77", compared=False),
@@ -55,9 +60,8 @@ def is_installed(name: str) -> bool:
 @cache
 def estimator_class(estimator: str) -> Any:
     """The transformer that a known name, an import path or a file stands for."""
-    found = load_object(
-        METHODS[estimator].estimator if estimator in METHODS else estimator, "estimator"
-    )
+    path = METHODS[estimator].estimator if estimator in METHODS else current_path(estimator)
+    found = load_object(path, "estimator")
     if (inspect.isclass(found) and not hasattr(found, "fit_transform")) or not callable(found):
         raise ValueError(f"{estimator!r} is not a transformer: it has no fit_transform.")
     return found

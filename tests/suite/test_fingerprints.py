@@ -10,8 +10,10 @@ import pytest
 from ldfa._suite import fingerprints
 from ldfa._suite.fingerprints import code_fingerprint, dependencies, homes_of
 from ldfa._suite.methods import estimator_class
+from ldfa._suite.planning import job_settings as jobs
 from ldfa._suite.planning.config import read_config
-from ldfa._suite.planning.datasets import Datasets
+from ldfa._suite.planning.plan import Plan
+from ldfa._suite.planning.report_plan import report_job
 
 ROOT = Path(__file__).parents[2]
 METHOD = "class Mine:\n    def fit_transform(self, X): ...\n"
@@ -97,16 +99,58 @@ def test_only_umaps_runs_depend_on_umap():
     assert {"umap-learn", "pynndescent"} <= umap.keys() - pca.keys()
 
 
-def test_a_users_data_set_depends_on_the_readers(monkeypatch):
-    config = read_config(ROOT / "config")
-    config["datasets"]["mine"] = {"path": "mine.csv"}
-    read, seen = fingerprints._read, []
-    monkeypatch.setattr(fingerprints, "_read", lambda path: seen.append(path.name) or read(path))
+@pytest.fixture
+def tool_files(monkeypatch):
+    """The names of the tool's files that have gone into a fingerprint so far."""
+    read, seen = fingerprints._read, set()
+
+    def noting(path):
+        if "_tool" in path.relative_to(ROOT).parts:
+            seen.add(path.name)
+        return read(path)
+
+    monkeypatch.setattr(fingerprints, "_read", noting)
     dependencies.cache_clear()
-    Datasets(config, "results").features_job("mnist", "pixels")
-    assert "table.py" not in seen
-    Datasets(config, "results").features_job("mine", "pixels")
-    assert {"table.py", "numbers.py", "arrays.py", "workbooks.py"} <= set(seen)
+    return seen
+
+
+def plan_of(**datasets):
+    config = read_config(ROOT / "config", "open") | {"repeats": 1, "data_dir": "no-such-folder"}
+    config["datasets"] |= datasets
+    return Plan(config, root=ROOT)
+
+
+def test_no_job_of_the_papers_depends_on_the_tool(tool_files):
+    plan = plan_of()
+    targets = [target for target in plan.targets if target not in plan.on_request]
+    assert {"fig06", "fig12", "fig23", "rlgs"} <= set(targets)
+    for batch in plan.batches:
+        if batch.partition("/")[0] in targets:
+            jobs.embed_job(plan, batch)
+    for target in targets:
+        jobs.table_job(plan, target)
+        jobs.figure_jobs(plan, target)
+        for dataset in plan.datasets_of(target):
+            plan.data.features_job(dataset, "pixels")
+    plan.data.census_job()
+    jobs.judge_job(plan)
+    report_job(plan)
+    # The other rules' fingerprints are of what their scripts import.
+    dependencies(*ROOT.glob("workflow/scripts/*.py"))
+    assert tool_files == set()
+
+
+def test_a_users_data_set_depends_on_the_readers(tool_files):
+    plan_of(mine={"path": "mine.csv"}).data.features_job("mine", "pixels")
+    assert {"table.py", "numbers.py", "arrays.py", "workbooks.py"} <= tool_files
+
+
+@pytest.mark.parametrize("change", [{"path": __file__}, {"standardize": True}])
+def test_runs_on_data_that_is_prepared_depend_on_the_preparation(tool_files, change):
+    plan = plan_of(umist={"source": "faces.UMIST"} | change)
+    tasks = jobs.embed_job(plan, "fig13/pca/0")["tasks"]
+    assert [task["run"]["draw"]["dataset"] for task in tasks if task["preparation"]] == ["umist"]
+    assert {"preparation.py", "imputation.py"} <= tool_files
 
 
 def test_a_file_is_named_with_its_class_or_alone_if_it_has_one(write):

@@ -22,7 +22,7 @@ from ldfa._suite.planning.datasets import Datasets
 from ldfa._suite.planning.job_settings import embed_job
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.planning.resources import embed_gpus
-from ldfa._suite.scoring.batch import run_batch
+from ldfa._suite.scoring.stored_runs import run_batch
 
 ROOT = Path(__file__).parents[2]
 

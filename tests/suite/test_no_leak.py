@@ -16,8 +16,8 @@ from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.job_settings import embed_job
 from ldfa._suite.planning.plan import Plan
 from ldfa._suite.scoring import scores
-from ldfa._suite.scoring.batch import run_batch
 from ldfa._suite.scoring.classifiers import CLASSIFIERS, fit_classifier
+from ldfa._suite.scoring.stored_runs import run_batch
 
 CONFIG = Path(__file__).parents[2] / "config"
 KEPT = 3  # test rows that stay as they are, to show that the map for new rows does too

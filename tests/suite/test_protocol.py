@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from ldfa._suite.data import wide_pca
 from ldfa._suite.data.draws import Draw, draw_rows, make_draw
+from ldfa._suite.data.prepared_draws import prepare
 from ldfa._suite.records import Run
 from ldfa._suite.scoring import runs, scores
 from ldfa._suite.scoring.boosting import BoostedTrees
@@ -160,11 +161,10 @@ def test_a_draw_of_poses_is_of_one_person(real_draw):
     assert np.ptp(frames) < 48  # the most that anyone has
 
 
-def test_a_draw_is_prepared_on_its_training_rows_and_categories_are_not_scaled():
+def test_a_draw_is_prepared_on_its_training_rows_and_categories_are_not_scaled(tmp_path):
     values = np.column_stack([np.arange(80.0) ** 2, np.arange(80) % 9 == 0])
     values[::7, 0], labels = np.nan, np.arange(80) % 4
-    draw = make_draw(
-        values, labels, SPEC | {"standardize": True, "impute": True}, 0, n_indicators=1
-    )
+    (tmp_path / "facts.json").write_text('{"n_indicators": 1}')
+    draw = prepare(make_draw(values, labels, SPEC, 0), True, tmp_path / "facts.json")
     assert draw.values[draw.train, 0].std() == pytest.approx(1)
     assert np.ptp(draw.values[:, 1]) == pytest.approx(1)

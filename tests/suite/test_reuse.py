@@ -1,11 +1,13 @@
 """Which scores are taken from the published tables."""
 
+import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from snakemake.utils import update_config
 
+from ldfa._suite.methods import estimator_class
 from ldfa._suite.planning import job_settings as jobs
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan
@@ -15,7 +17,7 @@ from ldfa._suite.scoring.tables import PUBLISHED, read_table
 ROOT = Path(__file__).parents[2]
 
 
-def plan_with(changes=None, overlays=(), requested=()):
+def plan_with(changes=None, overlays=(), requested=(), root=ROOT):
     """Without a data folder, every download is taken to be the published one."""
     config = read_config(ROOT / "config", *overlays) | {
         "reuse": "published",
@@ -23,7 +25,7 @@ def plan_with(changes=None, overlays=(), requested=()):
         "extras": True,
     }
     update_config(config, changes or {})
-    return Plan(config, requested, ROOT)
+    return Plan(config, requested, root)
 
 
 def reused(plan, target, seed=0):
@@ -77,6 +79,25 @@ def test_other_seeds_other_photographs_times_and_verifying_reuse_nothing(usual):
     assert not reused(usual, "fig19")  # the published dogs are a stand-in
     assert not reused(usual, "peers")
     assert not reused(plan_with(requested=["verify"]), "fig13")
+
+
+@pytest.mark.parametrize(
+    "path", ["stated.StatedLLC", "stated:StatedTSNE", "interpolated.InterpolatedTSNE"]
+)
+def test_an_estimator_that_has_moved_is_found_by_its_earlier_path(path):
+    found = estimator_class(f"ldfa._suite.controls.{path}")
+    assert found is estimator_class(f"ldfa._suite.paper_rivals.{path}")
+
+
+def test_scores_are_reused_if_the_provenance_and_the_config_name_an_earlier_path(tmp_path):
+    (tmp_path / PUBLISHED).mkdir(parents=True)
+    shutil.copy(ROOT / PUBLISHED / "fig13.csv", tmp_path / PUBLISHED)
+    provenance = (ROOT / PUBLISHED / "fig13.provenance.json").read_text()
+    earlier = provenance.replace("_suite.paper_rivals.", "_suite.controls.")
+    (tmp_path / PUBLISHED / "fig13.provenance.json").write_text(earlier)
+    mine = {"estimator": "ldfa._suite.controls.stated.StatedLTSA", "add_to": ["fig13"]}
+    plan = plan_with({"methods": {"Mine": mine}}, root=tmp_path)
+    assert {("usps", "LTSA (stated)"), ("usps", "Mine")} <= reused(plan, "fig13")
 
 
 def test_a_file_with_another_checksum_is_not_the_published_data(tmp_path):

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from snakemake.utils import update_config
 
-from ldfa._suite.controls.interpolated import InterpolatedTSNE
 from ldfa._suite.data.draws import make_draw
+from ldfa._suite.paper_rivals.interpolated import InterpolatedTSNE
 from ldfa._suite.planning import job_settings as jobs
 from ldfa._suite.planning.config import read_config
 from ldfa._suite.planning.plan import Plan

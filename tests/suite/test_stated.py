@@ -12,15 +12,15 @@ from sklearn.manifold._t_sne import _joint_probabilities, _kl_divergence
 from sklearn.metrics import euclidean_distances, pairwise_distances_argmin
 
 from ldfa._neighbours.perplexity import perplexity_weights
-from ldfa._suite.controls.exact_tsne import (
+from ldfa._suite.controls.plain_descent import PlainDescentSAE, PlainDescentSCAE
+from ldfa._suite.data.draws import Draw
+from ldfa._suite.paper_rivals.exact_tsne import (
     exact_gradient,
     in_blocks,
     joint_probabilities,
     place_by_cost,
 )
-from ldfa._suite.controls.plain_descent import PlainDescentSAE, PlainDescentSCAE
-from ldfa._suite.controls.stated import StatedLLC, StatedLTSA, StatedTSNE
-from ldfa._suite.data.draws import Draw
+from ldfa._suite.paper_rivals.stated import StatedLLC, StatedLTSA, StatedTSNE
 from ldfa._suite.scoring.embedding import embed
 from ldfa.baselines import LLC, LTSA
 

@@ -43,7 +43,7 @@ def write_target(folder, values, commit, seconds):
     pd.DataFrame(rows).to_csv(folder / "fig13.csv", index=False)
     run = {"study": "main", "draw": {"dataset": "d"}, "setting": "", "features": {}}
     maker = {"commit": commit, "seeds": [0, 1]} | ({"seconds": seconds} if seconds else {})
-    settings = [run | {"method": method, "made_by": [maker]} for method in values]
+    settings = [run | {"method": m, "estimator": m, "made_by": [maker]} for m in values]
     record = {"commit": commit, "core_seconds": 14, "settings": settings}
     (folder / "fig13.provenance.json").write_text(json.dumps(record))
 

@@ -56,7 +56,11 @@ def project(finished, tmp_path):
     return Path(shutil.copytree(finished, tmp_path / "project"))
 
 
-def test_a_second_run_does_nothing_even_with_the_data_folder_respelt(snakemake, project):
+def test_a_second_run_does_nothing_with_the_data_folder_respelt_and_the_tool_edited(
+    snakemake, project
+):
+    for file in (project / "ldfa/_tool").rglob("*.py"):
+        file.write_text("raise ImportError\n")
     respelt = ["--config", "data_dir=./data/", "verify_checksums=false"]
     assert "Nothing to be done" in snakemake(project, "fig13", *respelt)
     columns = set(pd.read_csv(project / TABLE).columns)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ldfa import RLGS
+from ldfa._rlgs import RLGS
 from ldfa._suite.jobs import begin_job
 from ldfa._suite.plots.face_map import draw_face_map
 from ldfa._suite.sources import find_source

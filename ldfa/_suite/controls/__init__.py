@@ -1,1 +1,5 @@
-"""Estimators that exist only to be compared with. Each file is rerun on its own account."""
+"""The audit's controls, and FastLDFA's rivals from other packages.
+
+Users' configs name these paths. An edit to one file reruns only that file's estimators. The
+rivals of the paper's figures are in `paper_rivals/`.
+"""

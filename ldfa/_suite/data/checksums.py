@@ -14,32 +14,28 @@ from ldfa._suite.sources import File, Source
 _TICK_SECONDS = 2
 
 
-def _files_in(path: Path) -> list[Path]:
-    """Those that a reader can see."""
-    if not path.is_dir():
-        return [path]
-    from ldfa._tool.reading.folders import visible_files  # slow to import
-
-    return [path / name for name in visible_files(path) if (path / name).is_file()]
-
-
-def _checksum(path: Path) -> str:
-    if not path.is_dir():
-        return digest(path, "sha256")
-    # The names are data too, since the folders are the labels.
-    listing = [(str(file.relative_to(path)), digest(file, "sha256")) for file in _files_in(path)]
-    return f"sha256:{hashlib.sha256(json.dumps(listing).encode()).hexdigest()}"
+def _files_in(path: Path, file: File) -> list[Path]:
+    """The file itself or, of a user's folder, the files that a reader can see."""
+    return file.list_folder(path) if file.list_folder and path.is_dir() else [path]
 
 
 def _name_and_checksum(path: Path, file: File) -> tuple[str, str]:
     if file.same_as and is_genuine(path, file):
         return file.same_as
-    return path.name, _checksum(path)
+    if not path.is_dir():
+        return path.name, digest(path, "sha256")
+    # The names are data too, since the folders are the labels.
+    listing = [
+        (str(inner.relative_to(path)), digest(inner, "sha256")) for inner in _files_in(path, file)
+    ]
+    return path.name, f"sha256:{hashlib.sha256(json.dumps(listing).encode()).hexdigest()}"
 
 
 def _stamp(paths: dict[Path, File]) -> str | None:
     """What any write, swap or renaming alters, or None if the last was too recent to rely on."""
-    states = {inner: inner.stat() for path in paths for inner in _files_in(path)}
+    states = {
+        inner: inner.stat() for path, file in paths.items() for inner in _files_in(path, file)
+    }
     if any(abs(time.time() - state.st_ctime) < _TICK_SECONDS for state in states.values()):
         return None
     # A program can set a file's time of modification, but not its time of change.

@@ -1,15 +1,12 @@
 """The random subset that a repeat works on, the same for every method."""
 
-import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._suite.data.wide_pca import principal_components
-from ldfa._tool.preparing.preparation import Choices, Preparation
 from ldfa._types import Array
 
 _DRAWN_SHARE, _TRAINING_SHARE = 0.9, 0.7
@@ -100,10 +97,8 @@ def _draw_from_a_sheet(values: Array, labels: Array, spec: Mapping[str, Any], se
     return Draw(drawn + noise, labels[rows, 1:], np.ones(len(rows), bool))
 
 
-def make_draw(
-    values: Array, labels: Array, spec: Mapping[str, Any], seed: int, n_indicators: int = 0
-) -> Draw:
-    """`n_indicators` is how many of the last features stand for categories."""
+def make_draw(values: Array, labels: Array, spec: Mapping[str, Any], seed: int) -> Draw:
+    """Draw the rows that `spec` describes from a data set, and turn them into features."""
     if "rows" in spec:
         return _draw_from_a_sheet(values, labels, spec, seed)
     rows, train = draw_rows(labels, spec, seed)
@@ -113,18 +108,14 @@ def make_draw(
     drawn = _as_features(values[rows])
     if spec.get("square_root"):
         drawn = np.sign(drawn) * np.sqrt(np.abs(drawn))
-    impute = bool(np.isnan(drawn).any())
-    choices = Choices(standardize=spec.get("standardize", False))
-    preparation = Preparation.fit(drawn[train], choices, impute, n_indicators)
-    return Draw(preparation.apply(drawn), labels[rows], train)
+    return Draw(drawn, labels[rows], train)
 
 
 def read_draw(paths: list[str], spec: Mapping[str, Any], seed: int) -> Draw:
-    """From a data set's features, labels and facts, or from the one file of a draw made earlier."""
+    """Make a draw from a data set's files of features and labels, or load one made earlier."""
     if len(paths) == 1:
         return load_draw(paths[0])
-    facts = json.loads(Path(paths[2]).read_text())
-    return make_draw(np.load(paths[0], mmap_mode="r"), np.load(paths[1]), spec, seed, **facts)
+    return make_draw(np.load(paths[0], mmap_mode="r"), np.load(paths[1]), spec, seed)
 
 
 def rounded_otherwise(draw: Draw, rounding: int) -> Draw:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ldfa._suite.methods import METHODS
+from ldfa._suite.moved_estimators import current_path
 from ldfa._suite.planning.config import Config, look_up
 from ldfa._suite.scoring.metrics import METRICS, Metric
 
@@ -30,7 +31,7 @@ def method_definition(config: Config, name: str) -> Definition:
     own = {key: value for key, value in method.get("tuned", {}).items() if key not in searched}
     own |= method.get("parameters", {})
     search = (name, searched) if searched else (base.searched_as, base.left_to_search - own.keys())
-    estimator = method.get("estimator", base.estimator)
+    estimator = current_path(method.get("estimator", base.estimator))
     return Definition(estimator, base.parameters | own, search[0], frozenset(search[1]))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ldfa._suite.compiling import parts_for
 from ldfa._suite.fingerprints import code_fingerprint, dependencies, fingerprint, homes_of
-from ldfa._suite.planning import batches
+from ldfa._suite.planning import job_sharing
 from ldfa._suite.planning.config import Config
 from ldfa._suite.planning.definitions import metric_definition
 from ldfa._suite.planning.pictures import target_pictures
@@ -28,7 +28,18 @@ def _scorer(metric: Metric) -> str:
     return fingerprint([metric, code_fingerprint("ldfa._suite.scoring.scores", *homes)])
 
 
+def _preparation(config: Config, draw: Config) -> dict[str, str] | None:
+    """The function that fills a draw's gaps and standardises it, and its code, if it needs one."""
+    is_users = "path" in config["datasets"][draw["dataset"]]
+    is_used_as_drawn = "rows" in draw or "pca" in draw  # a sheet, or the scores of a PCA
+    if is_used_as_drawn or not (is_users or draw.get("standardize")):
+        return None
+    module = "ldfa._suite.data.prepared_draws"
+    return {"function": f"{module}.prepare", "code": code_fingerprint(module)}
+
+
 def _task(plan: Plan, cells: list[Cell], seed: int) -> dict[str, Any]:
+    """All that a job needs to compute one run on one seed, for the cells that share that run."""
     first, run = cells[0], cells[0].run
     names = sorted({metric for cell in cells for metric in cell.metrics})
     metrics = {name: metric_definition(plan.config, name) for name in names}
@@ -37,8 +48,9 @@ def _task(plan: Plan, cells: list[Cell], seed: int) -> dict[str, Any]:
         "key": first.key,
         "seed": seed,
         "run": asdict(run),
-        "training": batches.training_of(run),
+        "training": job_sharing.training_of(run),
         "inputs": plan.draw_files(run.draw, seed),
+        "preparation": _preparation(plan.config, run.draw),
         "data": plan.data.description(run.draw),
         "receipt": plan.data.receipt(first.dataset),
         "metrics": {name: metric._asdict() for name, metric in metrics.items()},
@@ -53,7 +65,7 @@ def embed_job(plan: Plan, batch: str) -> dict[str, Any]:
     tasks = (_task(plan, cells, seed) for cells, seed in runs)
     return {
         "tasks": sorted(tasks, key=lambda task: (task["seed"], task["training"])),
-        "shared_beginnings": batches.shared_beginnings(cells[0].run for cells, _ in runs),
+        "shared_beginnings": job_sharing.shared_beginnings(cells[0].run for cells, _ in runs),
         "store": f"{plan.results}/runs",
         "winners": winners_file(plan),
         "code": code_fingerprint("ldfa._suite.records"),
@@ -70,7 +82,7 @@ def embed_inputs(plan: Plan, batch: str) -> list[str]:
 
 def embed_priority(plan: Plan, batch: str) -> int:
     """Long jobs go last, so that most figures are ready early in a run of hours."""
-    return -1 if all(batches.is_long(cell) for cell, _ in plan.batches[batch]) else 1
+    return -1 if all(job_sharing.is_long(cell) for cell, _ in plan.batches[batch]) else 1
 
 
 def compiled_parts(plan: Plan, batch: str) -> list[str]:

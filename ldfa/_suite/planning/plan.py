@@ -8,10 +8,10 @@ from typing import Any
 
 from ldfa._suite.compiling import placing_methods
 from ldfa._suite.fingerprints import fingerprint
-from ldfa._suite.planning.batches import assign_batches, share_out_seeds
 from ldfa._suite.planning.config import Config, look_up, with_additions
 from ldfa._suite.planning.datasets import Datasets
 from ldfa._suite.planning.definitions import method_definition, metric_definition
+from ldfa._suite.planning.job_sharing import assign_batches, share_out_seeds
 from ldfa._suite.planning.pictures import picture_suffixes
 from ldfa._suite.planning.requests import (
     asked_targets,

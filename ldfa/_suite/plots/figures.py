@@ -17,13 +17,16 @@ from ldfa._suite.plots.overview import overview_figure
 from ldfa._suite.plots.panels import PANELS, fit_scale
 from ldfa._suite.scoring.settings import method_labels, study_methods
 from ldfa._suite.sources import stand_in_note
-from ldfa._tool.reading.samples import plural
 from ldfa._types import Array
 
 _MOST_VECTOR_DOTS = 20_000
 _SIZED = ("font.size", "axes.labelsize", "axes.titlesize", "legend.fontsize")
 _SMALL_TYPE: Any = dict.fromkeys((*_SIZED, "xtick.labelsize", "ytick.labelsize"), 7)
 _SMALL_TYPE |= {"savefig.dpi": 300, "figure.titlesize": 7}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _grid(
@@ -45,11 +48,12 @@ def _zoom_past_strays(axes: Axes, places: Array) -> None:
     """Frame the bulk of a map that a few far points would flatten, and say how many those are."""
     low, high = np.quantile(places, [0.02, 0.98], axis=0)
     inside = places[((places >= 2 * low - high) & (places <= 2 * high - low)).all(axis=1)]
-    if (strays := len(places) - len(inside)) and np.ptp(inside, axis=0).all():
+    strays = len(places) - len(inside)
+    if strays and np.ptp(inside, axis=0).all():
         margin = 0.05 * np.ptp(inside, axis=0)
         across, up = zip(inside.min(axis=0) - margin, inside.max(axis=0) + margin, strict=True)
         axes.set(xlim=across, ylim=up)
-        axes.set_xlabel(f"{strays} far {plural('point', strays)} not shown", size=8, color="0.35")
+        axes.set_xlabel(f"{_counted(strays, 'far point')} not shown", size=8, color="0.35")
 
 
 def maps_figure(scores: pd.DataFrame, points: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
@@ -158,7 +162,7 @@ def draw_target(
             figure = (overview_figure if whole else scores_figure)(scores, target)
             count = scores.groupby("study")["repeat"].nunique().min()
             source = f": {scores['source'].iloc[0]}" if _differ_only_in_metric(scores) else ""
-            title = f"{target['title']}{source}, {count} {plural('repeat', count)}"
+            title = f"{target['title']}{source}, {_counted(count, 'repeat')}"
         if width:
             figure.set_figwidth(width)
             if _differ_only_in_metric(scores) and not points:

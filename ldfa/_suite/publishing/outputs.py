@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ldfa._io.files import atomic_path
+from ldfa._io.spreadsheets import inert
 from ldfa._suite.data.receipts import read_checksums
 from ldfa._suite.origin import origin
 from ldfa._suite.publishing.latex import latex_tables
@@ -13,7 +14,6 @@ from ldfa._suite.scoring.provenance import write_provenance
 from ldfa._suite.scoring.score_tables import Entry, points_table, read_entries, score_table
 from ldfa._suite.scoring.summary import summary_table
 from ldfa._suite.scoring.tables import write_table
-from ldfa._tool.writing.tables import inert
 
 FIRST_DEVELOPMENT_SEED = 1000
 DEVELOPMENT = "development"

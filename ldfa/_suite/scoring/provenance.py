@@ -12,6 +12,7 @@ from typing import Any
 import psutil
 
 from ldfa._io.files import PathLike, atomic_path
+from ldfa._suite.moved_estimators import current_path
 from ldfa._suite.origin import origin
 from ldfa._suite.records import Record
 from ldfa._suite.scoring.score_tables import Entry
@@ -111,12 +112,14 @@ def _from_second_layout(row: dict[str, Any], packages: dict[str, str]) -> dict[s
 
 
 def read_provenance(path: PathLike) -> dict[str, Any]:
-    """A published table's provenance, in today's layout."""
+    """A published table's provenance, in today's layout and with today's paths of estimators."""
     provenance = json.loads(Path(path).read_text())
     settings = [
         row if "features" in row else _from_second_layout(row, provenance["packages"])
         for row in provenance["settings"]
     ]
-    for maker in (maker for row in settings for maker in row["made_by"]):
-        maker.setdefault("seconds", [None] * len(maker["seeds"]))
+    for row in settings:
+        row["estimator"] = current_path(row["estimator"])
+        for maker in row["made_by"]:
+            maker.setdefault("seconds", [None] * len(maker["seeds"]))
     return provenance | {"settings": settings}

@@ -21,6 +21,7 @@ class File:
     caveat: str = ""  # said aloud whenever this form of the data is used
     content_digest: Callable[[Path], str] | None = None  # for a kind that is this file's alone
     same_as: tuple[str, str] | None = None  # the name and checksum that it is recorded under
+    list_folder: Callable[[Path], list[Path]] | None = None  # for a path that may be a folder
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +41,7 @@ class Source:
 class PixelSource(Source):
     """Rows of features, or small images as uint8 (images, height, width), and their labels.
 
-    A user's table adds a third thing: the keywords that `make_draw` needs to prepare it.
+    For a user's table, `load` also returns the facts that `prepared_draws.py` needs.
     """
 
     load: Callable[[Sequence[Path]], tuple[Any, ...]]
@@ -55,12 +56,14 @@ class PhotoSource(Source):
 
 
 def source_module(reference: Reference) -> str:
-    return f"{__name__}.{reference.partition('.')[0] if isinstance(reference, str) else 'own'}"
+    module = reference.partition(".")[0] if isinstance(reference, str) else "by_path"
+    return f"{__name__}.{module}"
 
 
 def find_source(reference: Reference) -> Source:
+    """Import only the module that holds this data set, so that no job depends on the others."""
     if not isinstance(reference, str):
-        return import_module(source_module(reference)).own_source(**reference)
+        return import_module(source_module(reference)).source_at(**reference)
     try:
         return getattr(import_module(source_module(reference)), reference.partition(".")[2])
     except (ModuleNotFoundError, AttributeError):

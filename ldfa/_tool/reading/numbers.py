@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from ldfa._io.spreadsheets import GRAMMARS, SPACERS, is_number
+
 _MISSING = re.compile(
     r"|n[./]?a\.?|<na>|nan|null|none|\?|[-\u2013\u2014.:\u2026]{1,3}|#n/?[adv]|#[\w/]+[!?]"
     r"|[-+]?inf(inity)?",
@@ -12,37 +14,21 @@ _MISSING = re.compile(
 BOUND = re.compile(r"(?:(?P<below>[<\u2264])|[>\u2265])=?\s*(?=[-.,\d])")
 UNDETECTED = re.compile(r"n\.?d\.?|b\.?[dq]\.?l\.?|blq|<? ?l?lo[dq]|not detected", re.IGNORECASE)
 TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
-_GAPS = " \u00a0\u202f\u2009'\u2019"  # thousands separators that no one takes for a decimal mark
-
-
-def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
-    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else ""
-    integer = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{_GAPS}]\d{{3}})+{lakhs})"
-    return re.compile(
-        rf"[-+\u2212]?(?:{integer}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    )
-
-
-GRAMMARS = {"point": _grammar(".", ","), "comma": _grammar(",", ".")}
 _PLAIN = {
-    "point": str.maketrans({"\u2212": "-"} | dict.fromkeys(f",{_GAPS}", "")),
-    "comma": str.maketrans({"\u2212": "-", ",": "."} | dict.fromkeys(f".{_GAPS}", "")),
+    "point": str.maketrans({"\u2212": "-"} | dict.fromkeys(f",{SPACERS}", "")),
+    "comma": str.maketrans({"\u2212": "-", ",": "."} | dict.fromkeys(f".{SPACERS}", "")),
 }
 _FULL_WIDTH = str.maketrans("\uff0e\uff0c\uff0d\uff05\uffe5", ".,-%¥")
 # Letters before digits make a code, such as S12, so only a currency may stand in front.
 _WITH_UNIT = re.compile(
     r"'?(?P<minus>[-\u2212(]?)\s*(?P<before>[A-Z]{0,2}[$€£¥₹₩₽]|(?:USD|EUR|GBP|CHF|JPY) )?\s*"
-    rf"(?P<sign>[-+\u2212(]?)(?P<digits>[.,]?\d(?:[\d.,{_GAPS}]*\d)?(?:[eE][-+]?\d+)?)\)?\s*"
+    rf"(?P<sign>[-+\u2212(]?)(?P<digits>[.,]?\d(?:[\d.,{SPACERS}]*\d)?(?:[eE][-+]?\d+)?)\)?\s*"
     r"(?P<after>[^\d\s.,:/()_-][^\d\s()]{0,9})?\)?(?P<trailing>-?)"
 )
 
 
 def is_missing(text: str) -> bool:
     return bool(_MISSING.fullmatch(text))
-
-
-def is_number(text: str) -> bool:
-    return any(grammar.fullmatch(text) for grammar in GRAMMARS.values())
 
 
 def split_unit(text: str) -> tuple[str, str] | None:

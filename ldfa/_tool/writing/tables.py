@@ -13,8 +13,8 @@ import pandas as pd
 
 from ldfa._extras import require
 from ldfa._io.files import atomic_path, check_room
+from ldfa._io.spreadsheets import inert
 from ldfa._tool.reading import Samples
-from ldfa._tool.reading.numbers import is_number
 from ldfa._tool.reading.samples import warn
 from ldfa._tool.writing import annotated
 from ldfa._types import Array
@@ -24,13 +24,6 @@ _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 2**20 - 1, 2**14, 2**15 - 1
 _TRIED_ROWS = 100
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def inert(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula. Signs alone, as in +/-, call nothing."""
-    start = text.lstrip()[:1]
-    risky = len(text.strip()) > 1 and start in ("=", "+", "-", "@") and text.strip(" +-/") != ""
-    return f"'{text}" if risky and not is_number(text.strip()) else text
 
 
 def _check_sheet(samples: Samples, n_dims: int) -> None:

@@ -19,7 +19,7 @@ from ldfa._layout.eigenvectors import lowest_by_factorising
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours
 from ldfa._layout.spectral import spectral_layout
 from ldfa._neighbours.exact import Neighbours
-from ldfa._suite.controls.exact_tsne import (
+from ldfa._suite.paper_rivals.exact_tsne import (
     exact_gradient,
     in_blocks,
     joint_probabilities,

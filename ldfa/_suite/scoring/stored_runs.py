@@ -20,6 +20,7 @@ from ldfa._networks.cache import TrainingCache
 from ldfa._suite.data.draws import Draw, load_draw, read_draw, rounded_otherwise, write_draw
 from ldfa._suite.data.receipts import read_checksums
 from ldfa._suite.fingerprints import fingerprint
+from ldfa._suite.loading import load_object
 from ldfa._suite.origin import origin
 from ldfa._suite.records import Data, Maker, Record, Run
 from ldfa._suite.scoring.metrics import Metric
@@ -72,12 +73,20 @@ def _stored_record(
     return record
 
 
+def _draw_of(task: Mapping[str, Any]) -> Draw:
+    spec, files = task["run"]["draw"], task["inputs"]
+    draw = read_draw(files, spec, task["seed"])
+    if task["preparation"]:
+        prepare = load_object(task["preparation"]["function"], "function")
+        draw = prepare(draw, spec.get("standardize", False), facts_file=files[2])
+    return rounded_otherwise(draw, spec.get("rounding", 0))
+
+
 def _record(
     task: Mapping[str, Any], job: Mapping[str, Any], n_jobs: int, cache: TrainingCache
 ) -> Record:
-    run, seed = with_winner(Run(**task["run"]), job["winners"]), task["seed"]
-    draw = rounded_otherwise(read_draw(task["inputs"], run.draw, seed), run.draw.get("rounding", 0))
-    run = narrowed(run, draw)
+    draw, seed = _draw_of(task), task["seed"]
+    run = narrowed(with_winner(Run(**task["run"]), job["winners"]), draw)
     stem = Path(job["store"], fingerprint([asdict(run), task["made_with"], seed, _digest(draw)]))
     with ExitStack() as held:
         with suppress(OSError):

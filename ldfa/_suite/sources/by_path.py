@@ -26,11 +26,18 @@ def _load(options: Mapping[str, Any], paths: Sequence[Path]) -> tuple[Array, Arr
     return densified(samples.values[rows]), labels, {"n_indicators": samples.n_indicators}
 
 
-def own_source(path: str, read: Mapping[str, Any]) -> PixelSource:
+def _list_folder(folder: Path) -> list[Path]:
+    from ldfa._tool.reading.folders import visible_files  # slow to import
+
+    return [folder / name for name in visible_files(folder) if (folder / name).is_file()]
+
+
+def source_at(path: str, read: Mapping[str, Any]) -> PixelSource:
+    """The data set at `path`, which the tool's readers open with the options in `read`."""
     place = Path(path).expanduser().absolute()
     return PixelSource(
         name=place.name,
-        needs=((File(str(place)),),),
+        needs=((File(str(place), list_folder=_list_folder),),),
         advice="The config names it by its `path`.",
         load=partial(_load, read),
     )
