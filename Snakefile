@@ -2,10 +2,10 @@
 
 from snakemake.utils import min_version, update_config, validate
 
+from ldfa._suite.fingerprints import code_fingerprint
 from ldfa._suite.planning import job_settings as jobs
 from ldfa._suite.planning.announcements import extras_notice, left_out_notice, time_notice
 from ldfa._suite.planning.config import from_the_command_line, with_exponents_read
-from ldfa._suite.fingerprints import code_fingerprint
 from ldfa._suite.planning.plan import Plan, group_name
 from ldfa._suite.planning.report_plan import report_inputs, report_job
 from ldfa._suite.planning.requests import REQUEST_VARIABLE, requested_names

@@ -29,9 +29,9 @@ _DOCUMENTED = ast.Module | ast.ClassDef | ast.FunctionDef
 _IMPORTING_CALLS = ("import_module", "require")
 # No number depends on these, so upgrading one need not redo hours of work.
 _COMPUTE_NOTHING = {
-    *("filelock", "fsspec", "huggingface-hub", "jinja2", "joblib", "packaging", "psutil"),
-    *("requests", "setuptools", "tenacity", "threadpoolctl", "tqdm", "typing-extensions"),
-}
+    "filelock", "fsspec", "huggingface-hub", "jinja2", "joblib", "packaging", "psutil",
+    "requests", "setuptools", "tenacity", "threadpoolctl", "tqdm", "typing-extensions",
+}  # fmt: skip
 
 
 class Dependencies(NamedTuple):
@@ -40,6 +40,7 @@ class Dependencies(NamedTuple):
 
 
 def fingerprint(value: Any) -> str:
+    """A short hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -48,13 +49,13 @@ def _is_installed(spec: ModuleSpec) -> bool:
     return all(any(map(Path(place).is_relative_to, _INSTALLED)) for place in places)
 
 
-def _own_file(module: str) -> Path | None:
+def _package_file(module: str) -> Path:
     """The file of the longest beginning of this name that is one of this package's modules."""
     stem = _PACKAGE.parent.joinpath(*module.split("."))
     for file in stem.with_suffix(".py"), stem / "__init__.py":
         if file.is_file():
             return file
-    return _own_file(module.rpartition(".")[0])
+    return _package_file(module.rpartition(".")[0])
 
 
 def _files_along(parts: list[str], spec: ModuleSpec | None) -> Iterator[Path]:
@@ -71,22 +72,24 @@ def _locate(name: str, folder: Path | None) -> set[Path | str]:
     """The source files, or the installed module, that a file in `folder` gets by this import."""
     parts = name.lstrip(".").split(".")
     if folder is not None and name.startswith("."):
-        home = [folder, *folder.parents][len(name) - len(name.lstrip(".")) - 1]
-        return set(
-            _files_along([home.name, *parts], PathFinder.find_spec(home.name, [str(home.parent)]))
-        )
+        dots = len(name) - len(name.lstrip("."))
+        home = [folder, *folder.parents][dots - 1]
+        spec = PathFinder.find_spec(home.name, [str(home.parent)])
+        return set(_files_along([home.name, *parts], spec))
     if parts[0] == _PACKAGE.name:
-        return {file} if (file := _own_file(name)) else set()
+        return {_package_file(name)}
     if parts[0] in sys.stdlib_module_names or parts[0] == "__main__":
         return set()
-    users_own = folder is not None and not folder.is_relative_to(_PACKAGE)
-    beside = PathFinder.find_spec(parts[0], [str(folder)]) if users_own else None
-    if (spec := beside if beside and beside.origin else find_spec(parts[0])) is None:
+    is_users_file = folder is not None and not folder.is_relative_to(_PACKAGE)
+    beside = PathFinder.find_spec(parts[0], [str(folder)]) if is_users_file else None
+    spec = beside if beside and beside.origin else find_spec(parts[0])
+    if spec is None:
         return set()
     return {parts[0]} if _is_installed(spec) else set(_files_along(parts, spec))
 
 
 def _imported_names(node: ast.AST) -> list[str]:
+    """The dotted names that a statement imports, or that a call imports by a literal name."""
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]
     if isinstance(node, ast.ImportFrom):
@@ -103,7 +106,8 @@ def _read(path: Path) -> tuple[str, set[Path | str]]:
     """The file without comments, docstrings or layout, and what it imports."""
     if path.suffix != ".py":  # a compiled extension
         return hashlib.sha256(path.read_bytes()).hexdigest(), set()
-    tree, imported = ast.parse(path.read_bytes()), set()
+    tree = ast.parse(path.read_bytes())
+    imported = set()
     for node in ast.walk(tree):
         for name in _imported_names(node):
             imported |= _locate(name, path.parent)
@@ -120,14 +124,18 @@ def _release(name: str) -> tuple[str, list[str]]:
     except metadata.PackageNotFoundError:
         return "", []
     required = map(Requirement, found.get_all("Requires-Dist") or [])
-    always = (r for r in required if not r.marker or r.marker.evaluate({"extra": ""}))
-    return found["Version"], [requirement.name for requirement in always]
+    return found["Version"], [
+        requirement.name
+        for requirement in required
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""})
+    ]
 
 
 _distributions_by_module = cache(metadata.packages_distributions)
 
 
 def _versions(modules: set[str]) -> dict[str, str]:
+    """The versions of the packages behind these modules, and of all that those require."""
     waiting = {name for module in modules for name in _distributions_by_module().get(module, [])}
     versions: dict[str, str] = {}
     while waiting:
@@ -140,19 +148,21 @@ def _versions(modules: set[str]) -> dict[str, str]:
 
 @cache
 def dependencies(*starts: str | Path) -> Dependencies:
-    """All that these modules and files import, directly or not."""
+    """The code and the packages that these modules and files import, directly or not."""
     waiting: set[Path | str] = set()
     for start in starts:
         found: set[Path | str] = {start} if isinstance(start, Path) else _locate(start, None)
         if isinstance(start, str) and not _exists(start, found):
             raise ValueError(f"There is no module {start!r} to take a fingerprint of.")
         waiting |= found
-    sources, installed = {}, set()
+    sources = {}
+    installed = set()
     while waiting:
-        if isinstance(next_one := waiting.pop(), str):
-            installed.add(next_one)
-        elif next_one not in sources:
-            sources[next_one], imported = _read(next_one)
+        reached = waiting.pop()
+        if isinstance(reached, str):
+            installed.add(reached)
+        elif reached not in sources:
+            sources[reached], imported = _read(reached)
             waiting |= imported
     return Dependencies(fingerprint(sorted(sources.values())), _versions(installed))
 
@@ -161,7 +171,8 @@ def _exists(module: str, found: set[Path | str]) -> bool:
     """Whether `found` is the module itself, and not just a package that would hold it."""
     last = module.rpartition(".")[2]
     return any(
-        isinstance(f, str) or last in (f.name.partition(".")[0], f.parent.name) for f in found
+        isinstance(place, str) or last in (place.name.partition(".")[0], place.parent.name)
+        for place in found
     )
 
 

@@ -30,16 +30,20 @@ def _run_file(file: Path) -> ModuleType:
 
 def _only_transformer(module: ModuleType) -> type:
     classes = (found for found in vars(module).values() if isinstance(found, type))
-    own = {c for c in classes if c.__module__ == module.__name__ and hasattr(c, "fit_transform")}
-    if len(own) != 1:
-        raise ValueError(f"it defines {len(own)} transformers, so name one as file.py:Class")
-    return own.pop()
+    defined_here = (found for found in classes if found.__module__ == module.__name__)
+    transformers = {found for found in defined_here if hasattr(found, "fit_transform")}
+    if len(transformers) != 1:
+        raise ValueError(
+            f"it defines {len(transformers)} transformers, so name one as file.py:Class"
+        )
+    return transformers.pop()
 
 
 def load_object(reference: str, kind: str) -> Any:
-    """What `reference` names. `kind` says what it should be, in the error if there is none."""
+    """Load what `reference` names. If there is no such thing, the error calls it a `kind`."""
+    file = file_of(reference)
     try:
-        if (file := file_of(reference)) is None:
+        if file is None:
             return resolve_name(reference)
         if reference.endswith(".py"):
             return _only_transformer(_run_file(file))

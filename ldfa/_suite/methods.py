@@ -22,6 +22,8 @@ class Method(NamedTuple):
     compared: bool = True  # by `ldfa compare`, unless told otherwise
 
 
+_STATED = "ldfa._suite.paper_rivals.stated"
+_PEERS = "ldfa._suite.controls.rivals"
 METHODS = {
     "FastLDFA": Method("ldfa.FastLDFA", "#ff7f0e"),
     "LDFA": Method("ldfa.LDFA", "#d62728"),
@@ -35,21 +37,17 @@ METHODS = {
     "SAE": Method("ldfa.baselines.SAE", "#bcbd22", "torch"),
     "SCAE": Method("ldfa.baselines.SCAE", "#8c564b", "torch"),
     "Unreduced": Method("ldfa._suite.controls.unreduced.Unreduced", "#7f7f7f"),
-    "t-SNE (stated)": Method(
-        "ldfa._suite.paper_rivals.stated.StatedTSNE", "#9467bd", compared=False
-    ),
-    "LTSA (stated)": Method(
-        "ldfa._suite.paper_rivals.stated.StatedLTSA", "#17becf", compared=False
-    ),
-    "LLC (stated)": Method("ldfa._suite.paper_rivals.stated.StatedLLC", "#2ca02c", compared=False),
+    "t-SNE (stated)": Method(f"{_STATED}.StatedTSNE", "#9467bd", compared=False),
+    "LTSA (stated)": Method(f"{_STATED}.StatedLTSA", "#17becf", compared=False),
+    "LLC (stated)": Method(f"{_STATED}.StatedLLC", "#2ca02c", compared=False),
     "Isomap": Method("sklearn.manifold.Isomap", "#a6761d", compared=False),
     "LPP": Method("ldfa.baselines.LPP", "#e6ab02", compared=False),
     "NPE": Method("ldfa.baselines.NPE", "#1b9e77", compared=False),
     "LLTSA": Method("ldfa.baselines.LLTSA", "#393b79", compared=False),
-    "UMAP 0.6": Method("ldfa._suite.controls.rivals.NewUMAP", "#a8327f", "rinnd", compared=False),
-    "openTSNE": Method("ldfa._suite.controls.rivals.OpenTSNE", "#7b4fb0", "openTSNE", False),
-    "PaCMAP": Method("ldfa._suite.controls.rivals.PaCMAP", "#637939", "pacmap", compared=False),
-    "LocalMAP": Method("ldfa._suite.controls.rivals.LocalMAP", "#3182bd", "pacmap", compared=False),
+    "UMAP 0.6": Method(f"{_PEERS}.NewUMAP", "#a8327f", "rinnd", compared=False),
+    "openTSNE": Method(f"{_PEERS}.OpenTSNE", "#7b4fb0", "openTSNE", compared=False),
+    "PaCMAP": Method(f"{_PEERS}.PaCMAP", "#637939", "pacmap", compared=False),
+    "LocalMAP": Method(f"{_PEERS}.LocalMAP", "#3182bd", "pacmap", compared=False),
 }
 
 
@@ -67,6 +65,12 @@ def estimator_class(estimator: str) -> Any:
     return found
 
 
+def is_kind_of(estimator: str, method: str) -> bool:
+    """Whether an estimator is a known method's class, or a subclass of it."""
+    found = estimator_class(estimator)
+    return inspect.isclass(found) and issubclass(found, estimator_class(method))
+
+
 @cache
 def default_parameters(estimator: str) -> dict[str, Any]:
     parameters = inspect.signature(estimator_class(estimator)).parameters
@@ -77,16 +81,17 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return list(map(_as_json, value))
     if isinstance(value, dict):
-        return {str(key): _as_json(own) for key, own in value.items()}
-    plain = isinstance(value, str | int | float | None)
-    return value if plain else re.sub(" at 0x[0-9a-f]+", "", repr(value))
+        return {str(key): _as_json(part) for key, part in value.items()}
+    if isinstance(value, str | int | float | None):
+        return value
+    return re.sub(" at 0x[0-9a-f]+", "", repr(value))  # An address differs in every process.
 
 
 def all_parameters(run: Run) -> dict[str, Any]:
     """A run's parameters with the defaults filled in, but for those that its job sets."""
     defaults = default_parameters(run.estimator)
-    own = {name: _as_json(value) for name, value in defaults.items() if name not in _SET_BY_THE_JOB}
-    return own | run.parameters
+    free = {name: value for name, value in defaults.items() if name not in _SET_BY_THE_JOB}
+    return _as_json(free) | run.parameters
 
 
 def build(estimator: str, parameters: Mapping[str, Any], **offered: Any) -> Any:

@@ -10,8 +10,9 @@ _STEP = re.compile(r"(\d+) of (\d+) steps")
 
 
 def run_quietly(arguments: list[str]) -> int:
-    """Snakemake's exit status. Its output is shown only if it fails."""
-    command, lines = [sys.executable, "-m", "snakemake", *arguments], []
+    """Run Snakemake and return its exit status. Its output is shown only if it fails."""
+    command = [sys.executable, "-m", "snakemake", *arguments]
+    lines = []
     with (
         subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

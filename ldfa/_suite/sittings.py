@@ -19,11 +19,12 @@ _SECONDS_BETWEEN_WRITES = 10  # which is the most that a killed run leaves uncou
 
 
 def _processor_seconds(process: psutil.Process) -> float:
-    """Those of this process and of all that it has started, finished or not."""
+    """The processor time of this process and of all that it has started, finished or not."""
     seconds = 0.0
     for member in [process, *process.children(recursive=True)]:
         with suppress(psutil.Error):  # It may have ended meanwhile.
-            seconds += sum(member.cpu_times()[:4])
+            times = member.cpu_times()
+            seconds += times.user + times.system + times.children_user + times.children_system
     return seconds
 
 
@@ -31,7 +32,8 @@ class Sitting:
     """Keeps this process's times in the run's record, after those of the earlier sittings."""
 
     def __init__(self, results: Path, config: Mapping[str, Any], cores: int) -> None:
-        self._path, self._process = results / RUN_RECORD, psutil.Process()
+        self._path = results / RUN_RECORD
+        self._process = psutil.Process()
         stored = json.loads(self._path.read_text()) if self._path.is_file() else {}
         self._earlier = stored.get("sittings", [])
         started = datetime.fromtimestamp(self._process.create_time(), UTC)
@@ -57,11 +59,11 @@ class Sitting:
             self._write(finished=False)
 
     def _write(self, finished: bool) -> None:
-        own = {
+        times = {
             "wall_seconds": round(time.time() - self._process.create_time()),
             "core_seconds": round(_processor_seconds(self._process)),
         }
-        sittings: list[dict[str, Any]] = [*self._earlier, self._facts | own]
-        totals = {key: sum(sitting[key] for sitting in sittings) for key in own}
+        sittings: list[dict[str, Any]] = [*self._earlier, self._facts | times]
+        totals = {key: sum(sitting[key] for sitting in sittings) for key in times}
         record = {key: self._facts[key] for key in ("commit", "cores")} | totals
         write_json(record | {"finished": finished, "sittings": sittings}, self._path)

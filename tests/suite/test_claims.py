@@ -140,7 +140,7 @@ def test_the_claim_on_little_data_is_judged_in_equal_dimensions():
     for cell in PLAN.declared["few_samples"]:
         place = cell.study, cell.dataset
         widths.setdefault(place, set()).add(all_parameters(cell.run)["n_components"])
-    assert {len(own) for own in widths.values()} == {1}
+    assert {len(found) for found in widths.values()} == {1}
 
 
 @pytest.mark.parametrize("target", ["local_structure", "few_samples"])

@@ -64,10 +64,10 @@ def test_the_first_picture_is_the_papers_experiment_with_each_methods_quartiles(
     assert names == [*papers, "LDFA (literal)", "PCA", "LLE (default)"]
     assert figure.axes[0].lines[-1].get_ydata()[0] == len(papers) - 0.5  # the divider
     assert "†" not in words_on(figure)
-    own = scores.query("dataset == 'mnist' and metric == '1-NN'").groupby("method")["value"]
+    by_method = scores.query("dataset == 'mnist' and metric == '1-NN'").groupby("method")["value"]
     boxes = [box.get_path().get_extents() for box in figure.axes[0].patches]
     for name, box in zip(names, sorted(boxes, key=lambda box: box.y0), strict=True):
-        np.testing.assert_allclose(box.intervalx, own.get_group(name).quantile([0.25, 0.75]))
+        np.testing.assert_allclose(box.intervalx, by_method.get_group(name).quantile([0.25, 0.75]))
 
 
 def test_panels_of_one_data_set_are_titled_by_classifier_and_share_a_scale(drawn):
@@ -107,8 +107,12 @@ def test_the_caption_the_legend_and_the_panels_do_not_overlap(drawn, target):
 def test_the_audit_draws_paired_intervals_and_says_which_control_had_fewer_draws(drawn):
     figure, scores = drawn("audit")
     assert "Ten times the steps ran on 3 draws." in words_on(figure)
-    own = scores.query("study == 'clustering' and dataset == 'mnist'").set_index("method")["value"]
-    expected = stats.ttest_rel(own["Untrained networks"], own["LDFA"]).confidence_interval()
+    by_method = scores.query("study == 'clustering' and dataset == 'mnist'").set_index("method")[
+        "value"
+    ]
+    expected = stats.ttest_rel(
+        by_method["Untrained networks"], by_method["LDFA"]
+    ).confidence_interval()
     first_interval = figure.axes[0].collections[1].get_segments()[0][:, 0]
     np.testing.assert_allclose(first_interval, 100 * np.array(expected), atol=1e-5)
 

@@ -58,9 +58,9 @@ def test_neighbours_kept_are_scikit_learns():
 
 @pytest.mark.parametrize("name", ["genes", "tumours", "cells"])
 def test_a_users_set_inherits_nothing_from_ours(tmp_path, name):
-    own = {"path": "own.csv", "read": {"label": "kind"}}
-    (tmp_path / "own.yaml").write_text(json.dumps({"datasets": {name: own}}))
-    assert read_config(CONFIG, str(tmp_path / "own"))["datasets"][name] == own
+    described = {"path": "own.csv", "read": {"label": "kind"}}
+    (tmp_path / "own.yaml").write_text(json.dumps({"datasets": {name: described}}))
+    assert read_config(CONFIG, str(tmp_path / "own"))["datasets"][name] == described
 
 
 def test_a_groups_mean_weighs_its_sets_alike_and_is_geometric_for_times():

@@ -107,7 +107,7 @@ def test_a_users_data_gets_no_more_outputs_than_it_can_give(shape, asked, given)
 def test_a_studys_numbers_a_class_are_limits_for_a_users_data():
     labels, spec = np.repeat([0, 1], [100, 5]), {"max_rows": 2000, "split": True}
     rows, train = draw_rows(labels, spec | {"per_class": 10, "train_per_class": 4}, 0)
-    assert [list(np.bincount(labels[own])) for own in (rows, rows[train])] == [[10, 4], [4, 3]]
+    assert [list(np.bincount(labels[part])) for part in (rows, rows[train])] == [[10, 4], [4, 3]]
 
 
 def test_boosting_is_scikit_learns_where_that_grows_all_its_trees(digits):

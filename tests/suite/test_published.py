@@ -38,8 +38,8 @@ def scores(values, chance=0.1):
     place |= {"stands_in_for": "", "reused": "", "dimensions": "2"}
     return pd.DataFrame(
         place | {"method": method, "repeat": seed, "metric": "purity", "value": v, "chance": chance}
-        for method, own in values.items()
-        for seed, v in enumerate(own)
+        for method, repeats in values.items()
+        for seed, v in enumerate(repeats)
     )
 
 
@@ -247,10 +247,10 @@ def test_the_audit_keeps_the_rivals_apart_and_names_a_study_with_other_outputs()
         scores({"LDFA": [0.5, 0.6, 0.7], control: [0.6, 0.7, 0.8]}).assign(study=study)
         for study, control in [("many_outputs", "Ten outputs"), ("unsaid_clustering", "SAE")]
     )
-    own, rivals = (generated(name, {"audit": table}) for name in ("audit", "unsaid"))
-    assert "| LDFA, purity, 30 outputs | Ten outputs | +10.0" in own
+    ours, rivals = (generated(name, {"audit": table}) for name in ("audit", "unsaid"))
+    assert "| LDFA, purity, 30 outputs | Ten outputs | +10.0" in ours
     assert "| LDFA, purity | SAE | +10.0" in rivals
-    assert "SAE" not in own
+    assert "SAE" not in ours
     assert "Ten outputs" not in rivals
 
 
@@ -340,25 +340,25 @@ def test_a_published_picture_is_rewritten_only_if_it_looks_different(tmp_path):
 
 
 def test_a_run_is_compared_on_the_same_data_and_seeds_only(tmp_path):
-    own = tmp_path / "results/own"
-    own.mkdir(parents=True)
+    run = tmp_path / "results/own"
+    run.mkdir(parents=True)
     (tmp_path / PUBLISHED).mkdir()
     write_table(scores({"A": [0.5, 0.6], "B": [0.4, 0.4]}), tmp_path / PUBLISHED / "fig13.csv")
-    assert compare_with_published(own, tmp_path / PUBLISHED, ["fig13"]) == ""
+    assert compare_with_published(run, tmp_path / PUBLISHED, ["fig13"]) == ""
 
     rounding = scores({"A": [0.5, 0.6], "B": [0.4, 0.4]}).assign(repeat=0)
     write_table(rounding, tmp_path / PUBLISHED / "rounding.csv")
-    write_table(scores({"A": [0.7, 0.6, 0.9], "B": [0.4, 0.35], "C": [1]}), own / "fig13.csv")
-    said = compare_with_published(own, tmp_path / PUBLISHED, ["fig13", "fig17"])
+    write_table(scores({"A": [0.7, 0.6, 0.9], "B": [0.4, 0.35], "C": [1]}), run / "fig13.csv")
+    said = compare_with_published(run, tmp_path / PUBLISHED, ["fig13", "fig17"])
     assert "3 of 4 scores within their tolerance" in said
     assert "the furthest is -0.050, where 0.010 is allowed (B on MNIST, seed 1)" in said
-    beside = pd.read_csv(own / "against-published.csv")
+    beside = pd.read_csv(run / "against-published.csv")
     assert list(beside["difference"]) == [0.2, 0, 0, -0.05]
     assert list(beside["tolerance"]) == [0.3, 0.3, 0.01, 0.01]  # Three times the gap from rounding.
 
-    write_table(scores({"A": [0.5, 0.6]}).assign(source="Other digits"), own / "fig13.csv")
-    assert "No published score" in compare_with_published(own, tmp_path / PUBLISHED, ["fig13"])
-    assert not (own / "against-published.csv").exists()
+    write_table(scores({"A": [0.5, 0.6]}).assign(source="Other digits"), run / "fig13.csv")
+    assert "No published score" in compare_with_published(run, tmp_path / PUBLISHED, ["fig13"])
+    assert not (run / "against-published.csv").exists()
 
 
 def test_a_tolerance_ignores_the_spread_between_draws_and_falls_back_on_like_scores(tmp_path):

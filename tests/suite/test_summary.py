@@ -21,8 +21,8 @@ def scores(means, metric="purity"):
         blank
         | {"study": "main", "dataset": f"d{number}", "source": f"Set {number}", "method": method}
         | {"metric": metric, "repeat": seed, "value": mean + wobble}
-        for method, own in means.items()
-        for number, mean in enumerate(own)
+        for method, by_set in means.items()
+        for number, mean in enumerate(by_set)
         for seed, wobble in enumerate(WOBBLE)
     )
 

@@ -36,8 +36,8 @@ def scores(values, dataset="d", chance=0.1, dimensions=None, stands_in_for=""):
         place
         | {"method": method, "repeat": seed, "metric": "purity", "value": value, "chance": chance}
         | {"dimensions": (dimensions or {}).get(method, "2"), "stands_in_for": stands_in_for}
-        for method, own in values.items()
-        for seed, value in enumerate(np.broadcast_to(own, 3))
+        for method, repeats in values.items()
+        for seed, value in enumerate(np.broadcast_to(repeats, 3))
     )
 
 

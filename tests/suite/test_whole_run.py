@@ -49,13 +49,13 @@ def write_target(folder, values, commit, seconds):
 
 
 def published_after(tmp_path, sittings, finished=True):
-    own, published = tmp_path / "own", tmp_path / "published"
+    results, published = tmp_path / "own", tmp_path / "published"
     write_target(published, {"LDFA": 0.1, "UMAP": 0.2, "PCA": 0.3}, "old", None)
-    write_target(own, {"PCA": 0.6, "LDFA": 0.5}, "abc", [3, 4])
-    (own / "table1.csv").write_text("dataset\nd\n")
+    write_target(results, {"PCA": 0.6, "LDFA": 0.5}, "abc", [3, 4])
+    (results / "table1.csv").write_text("dataset\nd\n")
     run = {"commit": sittings[-1]["commit"], "wall_seconds": 9, "finished": finished}
-    (own / "run.json").write_text(json.dumps(run | {"sittings": sittings}))
-    publish_run(own, published, ["fig13"], repeats=2)
+    (results / "run.json").write_text(json.dumps(run | {"sittings": sittings}))
+    publish_run(results, published, ["fig13"], repeats=2)
     return published
 
 

@@ -50,7 +50,7 @@ for targets in plan.job_groups():
         name:
             f"table_{group_name(targets)}"
         input:
-            lambda _, own=targets: jobs.table_inputs(jobs.table_job(plan, name) for name in own),
+            lambda _, names=targets: jobs.table_inputs(jobs.table_job(plan, n) for n in names),
         output:
             [file for name in targets for file in plan.table_files(name)],
         log:
@@ -63,7 +63,7 @@ for targets in plan.job_groups():
             mem_mb=2000,
             runtime=30,
         params:
-            job=lambda _, own=targets: [jobs.table_job(plan, name) for name in own],
+            job=lambda _, names=targets: [jobs.table_job(plan, name) for name in names],
         script:
             "../scripts/table.py"
 

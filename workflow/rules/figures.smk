@@ -20,7 +20,7 @@ for targets in plan.job_groups():
             mem_mb=1000,
             runtime=10,
         params:
-            job=lambda _, own=targets: [j for name in own for j in jobs.figure_jobs(plan, name)],
+            job=lambda _, names=targets: [job for n in names for job in jobs.figure_jobs(plan, n)],
         script:
             "../scripts/figure.py"
 

@@ -7,8 +7,10 @@ from ldfa._suite.data.receipts import write_receipt
 from ldfa._suite.jobs import begin_job
 from ldfa._suite.sources import find_source
 
-job, data_dir = begin_job(snakemake), Path(snakemake.config["data_dir"])
-source, receipt = find_source(job["source"]), snakemake.output[0]
+job = begin_job(snakemake)
+source = find_source(job["source"])
+data_dir = Path(snakemake.config["data_dir"])
+receipt = snakemake.output[0]
 try:
     obtain(source, data_dir, snakemake.config["verify_checksums"])
 except FileNotFoundError as error:

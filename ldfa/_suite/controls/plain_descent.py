@@ -22,7 +22,8 @@ class PlainDescentSCAE(SCAE):
         from ldfa._networks.reference import TorchLayer, jacobian_penalty, squared_error
 
         def loss(layers: Sequence[TorchLayer], points: torch.Tensor, weight: float) -> torch.Tensor:
-            values, penalties = points, []
+            values = points
+            penalties = []
             for layer in layers:
                 values = layer.encode(values)
                 if weight:
@@ -32,8 +33,11 @@ class PlainDescentSCAE(SCAE):
             return squared_error(values, points) + weight * sum(penalties)
 
         def descend(layers: Sequence[TorchLayer], points: torch.Tensor) -> None:
-            parts = [part for one in layers for part in (one.weights, one.bias, one.decoder_bias)]
-            trained = [part.requires_grad_() for part in parts]
+            trained = [
+                part.requires_grad_()
+                for layer in layers
+                for part in (layer.weights, layer.bias, layer.decoder_bias)
+            ]
             for _ in range(self.n_steps):
                 gradients = torch.autograd.grad(loss(layers, points, contraction), trained)
                 for part, gradient in zip(trained, gradients, strict=True):
@@ -41,7 +45,7 @@ class PlainDescentSCAE(SCAE):
 
         # These tensors share the stack's memory, where every centre and bias starts at zero.
         stored = self._stack.layers()
-        layers = [TorchLayer(*(torch.from_numpy(part[0]) for part in one)) for one in stored]
+        layers = [TorchLayer(*(torch.from_numpy(part[0]) for part in parts)) for parts in stored]
         generator = torch.Generator().manual_seed(draw_seed(self.random_state))
         codes = data = torch.from_numpy(inputs)
         for layer in layers:

@@ -59,7 +59,8 @@ class PaCMAP(BaseEstimator):
         import pacmap
 
         logging.getLogger("pacmap").setLevel(logging.ERROR)  # it announces every seed
-        settings, threads = self.get_params(), numba.get_num_threads()
+        settings = self.get_params()
+        threads = numba.get_num_threads()
         # It has no `n_jobs`. Beside other jobs its spare threads spin, which multiplies its time.
         numba.set_num_threads(min(threads, thread_count(settings.pop("n_jobs"))))
         try:

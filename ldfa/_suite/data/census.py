@@ -11,7 +11,9 @@ from ldfa._suite.data.draws import draw_rows
 
 
 def _count(row: Mapping[str, Any]) -> dict[str, Any]:
-    width, labels = np.load(row["files"][0], mmap_mode="r")[0].size, np.load(row["files"][1])
+    values_file, labels_file, _ = row["files"]
+    width = np.load(values_file, mmap_mode="r")[0].size
+    labels = np.load(labels_file)
     drawn, train = draw_rows(labels, row["draw"], seed=0)
     n_classes = len(np.unique(labels[drawn]))
     side = row["hog_side"]

@@ -32,10 +32,9 @@ def _name_and_checksum(path: Path, file: File) -> tuple[str, str]:
 
 
 def _stamp(paths: dict[Path, File]) -> str | None:
-    """What any write, swap or renaming alters, or None if the last was too recent to rely on."""
-    states = {
-        inner: inner.stat() for path, file in paths.items() for inner in _files_in(path, file)
-    }
+    """A hash that any write, swap or renaming alters. None if the last is too recent to rely on."""
+    files = [inner for path, file in paths.items() for inner in _files_in(path, file)]
+    states = {path: path.stat() for path in files}
     if any(abs(time.time() - state.st_ctime) < _TICK_SECONDS for state in states.values()):
         return None
     # A program can set a file's time of modification, but not its time of change.
@@ -48,13 +47,14 @@ def _stamp(paths: dict[Path, File]) -> str | None:
 
 
 def current_checksums(source: Source, data_dir: Path, receipt: str) -> dict[str, str]:
-    """Those of the files that are here, by name.
+    """The checksums of a source's files that are here, by name.
 
     They are kept beside the `receipt`, so that gigabytes are not read again at every start.
     """
     paths = {data_dir / file.path: file for file in files_to_read(source, data_dir)}
     paths = {path: file for path, file in paths.items() if path.exists()}
-    stamp, kept = _stamp(paths), Path(receipt).with_suffix(".seen")
+    stamp = _stamp(paths)
+    kept = Path(receipt).with_suffix(".seen")
     with suppress(OSError, ValueError, LookupError):
         return json.loads(kept.read_text())[stamp]
     checksums = dict(_name_and_checksum(path, file) for path, file in paths.items())

@@ -26,7 +26,7 @@ def _is_damaged(path: Path) -> bool:
 
 
 def discard_damaged(results: Path) -> None:
-    """Delete them, so that Snakemake makes again those that it needs."""
+    """Delete the files that were cut short, so that Snakemake remakes those that it needs."""
     for folder in _FOLDERS:
         for path in (results / folder).rglob("[!.]*"):  # Hidden files are still being written.
             with suppress(OSError):

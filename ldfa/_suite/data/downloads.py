@@ -11,7 +11,11 @@ from ldfa._suite.sources import File, Source
 
 
 def digest(path: Path, kind: str) -> str:
-    """`kind:hex`. Two kinds look at content, for files that circulate in several packings."""
+    """A file's checksum, as `kind:hex`.
+
+    `kind` is a hash's name, or "matlab-data" or "gunzipped". Those two hash the content, for files
+    that circulate in several packings.
+    """
     if kind == "matlab-data":
         from scipy.io import loadmat
 
@@ -22,6 +26,7 @@ def digest(path: Path, kind: str) -> str:
 
 
 def is_genuine(path: Path, file: File) -> bool:
+    """Whether what is at `path` has one of the file's known checksums, if any are known."""
     kinds = {known.partition(":")[0] for known in file.digests}
     try:
         if file.content_digest:
@@ -78,7 +83,8 @@ def _download(file: File, url: str, target: Path) -> None:
     partial = target.with_name(f"{target.name}.{crc32(url.encode()):08x}.part")
     is_packed = target.suffix == ".gz" or any(d.startswith("gunzipped") for d in file.digests)
     # What an earlier run left may be an error page, so then a second try starts afresh.
-    for _ in range(2 if partial.exists() else 1):
+    tries = 2 if partial.exists() else 1
+    for _ in range(tries):
         fetch(url, partial, target.name, is_packed)
         if is_genuine(partial, file):
             break
@@ -104,7 +110,7 @@ def _download_any(source: Source, choices: Sequence[File], data_dir: Path) -> No
 
 
 def _download_once(source: Source, choices: Sequence[File], data_dir: Path) -> None:
-    """Another set's job, or another config's run, may be fetching the same file."""
+    """Download under a lock, since another job or run may be fetching the same file."""
     from filelock import FileLock  # which only the workflow installs
 
     lock = data_dir / f"{choices[0].path}.lock"
@@ -128,7 +134,7 @@ def _obtain(source: Source, choices: Sequence[File], data_dir: Path, verify: boo
 
 
 def obtain(source: Source, data_dir: Path, verify: bool = True) -> list[Path]:
-    """The source's files, downloaded where missing. A file already there is never changed."""
+    """Download a source's missing files, and return all their paths. None is ever overwritten."""
     if reason := why_unobtainable(source, data_dir):
         raise FileNotFoundError(reason)
     files = [_obtain(source, choices, data_dir, verify) for choices in source.needs]

@@ -49,9 +49,10 @@ def _proportional_quotas(
     if 2 * len(names) > spec["max_rows"]:  # a class needs two rows, so only some are drawn
         chosen = np.sort(rng.permutation(len(names))[: spec["max_rows"] // 2])
         return [Quota(name, 2, 1 if spec["split"] else 2) for name in names[chosen]]
-    share, quotas = min(_DRAWN_SHARE, spec["max_rows"] / len(labels)), []
+    share = min(_DRAWN_SHARE, spec["max_rows"] / len(labels))
     while np.maximum(2, (share * counts).astype(int)).sum() > spec["max_rows"]:
         share *= 0.95
+    quotas = []
     for name, count in zip(names, counts, strict=True):
         drawn = max(2, min(int(share * count), spec.get("per_class", count)))
         wanted = spec.get("train_per_class", round(_TRAINING_SHARE * drawn))
@@ -63,8 +64,10 @@ def _proportional_quotas(
 def draw_rows(labels: Array, spec: Mapping[str, Any], seed: int) -> tuple[Array, Array]:
     """The rows drawn, and which of them are for training."""
     rng = np.random.default_rng(seed)
-    equal = "classes" in spec
-    quotas = (_equal_quotas if equal else _proportional_quotas)(labels, spec, rng)
+    if "classes" in spec:
+        quotas = _equal_quotas(labels, spec, rng)
+    else:
+        quotas = _proportional_quotas(labels, spec, rng)
     rows = np.concatenate(
         [rng.choice(np.flatnonzero(labels == q.label), q.drawn, replace=False) for q in quotas]
     )
@@ -76,7 +79,7 @@ def draw_rows(labels: Array, spec: Mapping[str, Any], seed: int) -> tuple[Array,
 
 def _as_features(drawn: Array) -> Array:
     flat = drawn.reshape(len(drawn), -1)
-    if flat.dtype == np.float64:  # which users' tables are, and may need
+    if flat.dtype == np.float64:  # Users' tables may need their full precision.
         return flat
     return flat.astype(np.float32) / (255 if flat.dtype == np.uint8 else 1)
 

@@ -30,12 +30,15 @@ def pooled_index(source: PhotoSource, paths: Sequence[Path], pool: Any) -> dict[
 
 def _describe(name: str, content: bytes, hog_side: int | None) -> tuple[str, Array]:
     image = images.decode_grey(content, name)
-    return name, images.hog(image, (hog_side, hog_side)) if hog_side else images.lbp(image)
+    if hog_side:
+        return name, images.hog(image, (hog_side, hog_side))
+    return name, images.lbp(image)
 
 
 def _write_descriptors(
     source: PhotoSource, paths: Sequence[Path], spec: Mapping[str, Any], path: Path, n_jobs: int
 ) -> Array:
+    """Write each photograph's HOG or LBP to `path`, and return the labels."""
     index = pooled_index(source, paths, spec.get("pool"))
     rows = {name: row for row, name in enumerate(index)}
     side = spec["hog_side"] if spec["features"] == "hog" else None
@@ -52,8 +55,10 @@ def _write_descriptors(
 def _write_pretrained(
     source: PhotoSource, paths: Sequence[Path], spec: Mapping[str, Any], path: Path
 ) -> Array:
+    """Write a pretrained network's features of each photograph to `path`, and return the labels."""
     index = pooled_index(source, paths, spec.get("pool"))
-    network, order = Network(network_name(spec["network"])), []
+    network = Network(network_name(spec["network"]))
+    order = []
 
     def photographs() -> Iterator[Any]:
         for name, content in source.read(paths, set(index)):
@@ -75,6 +80,7 @@ def write_features(
     facts_path: PathLike,
     n_jobs: int = 1,
 ) -> None:
+    """Write a data set's features, its labels, and any facts that its preparation needs."""
     facts: list[dict[str, int]] = []
     with atomic_path(values_path) as values_file, atomic_path(labels_path) as labels_file:
         if isinstance(source, PixelSource) and spec["features"] == "pixels":
@@ -86,6 +92,7 @@ def write_features(
             labels = _write_descriptors(source, paths, spec, values_file, n_jobs)
         else:
             raise ValueError(f"{source.name} does not offer {spec['features']} as features.")
-        np.save(labels_file, labels if labels.ndim > 1 else labels.astype(str))  # or coordinates
+        are_coordinates = labels.ndim > 1
+        np.save(labels_file, labels if are_coordinates else labels.astype(str))
     with atomic_path(facts_path) as facts_file:
         facts_file.write_text(json.dumps(facts[0] if facts else {}))

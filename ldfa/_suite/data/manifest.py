@@ -25,13 +25,16 @@ def _key(path: PurePosixPath) -> tuple[str, str]:
 
 
 def _same_pixels(first: bytes, second: bytes, name: str) -> bool:
-    return np.array_equal(*(np.asarray(decode_colour(image, name)) for image in (first, second)))
+    return np.array_equal(
+        np.asarray(decode_colour(first, name)), np.asarray(decode_colour(second, name))
+    )
 
 
 def describe(archive: Path, repository: Path) -> dict[str, Any]:
-    """The list's entry for one archive."""
+    """The manifest's entry for one archive: its checksums, and its photographs by class."""
     theirs = {_key(place): (place, read()) for place, read in repository_files(repository)}
-    index, places = index_by_folder([archive]), defaultdict(list)
+    index = index_by_folder([archive])
+    places = defaultdict(list)
     for name, ours in sorted(read_named([archive], set(index))):
         place, content = theirs.get(_key(PurePosixPath(name)), (None, b""))
         if not place or not _same_pixels(luminance(content), ours, name):

@@ -16,7 +16,7 @@ _LONGEST_WAIT = 120
 _TRY_AGAIN: tuple[int, ...] = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_temporary(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError) and error.response is not None:
         status: int = error.response.status_code
         return status in _TRY_AGAIN or status >= HTTPStatus.INTERNAL_SERVER_ERROR
@@ -24,7 +24,9 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def _wait(state: tenacity.RetryCallState, failures: int) -> float:
-    response = getattr(state.outcome and state.outcome.exception(), "response", None)
+    """The seconds until the next try: ever more, and at least as many as the server asks for."""
+    error = state.outcome.exception() if state.outcome else None
+    response = getattr(error, "response", None)
     asked = "" if response is None else response.headers.get("Retry-After", "")
     try:
         seconds = Retry().parse_retry_after(asked)  # which may be a date
@@ -33,14 +35,22 @@ def _wait(state: tenacity.RetryCallState, failures: int) -> float:
     return min(_LONGEST_WAIT, max(FIRST_WAIT * 2 ** (failures - 1), seconds))
 
 
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
 def _carry_on(url: str, path: Path, title: str, is_packed: bool) -> None:
-    have = path.stat().st_size if path.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    """Append to `path` what it still lacks, or start again if the server cannot resume."""
+    have = _size(path)
+    headers = {"Accept-Encoding": "identity"}
+    if have:
+        headers["Range"] = f"bytes={have}-"
     with requests.get(url, headers=headers, stream=True, timeout=(20, 60)) as response:
         if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE and have:
             return  # nothing is left to fetch, and the checksum will say whether it is right
         response.raise_for_status()
-        have = have if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+            have = 0
         left = int(response.headers.get("Content-Length", 0))
         # On the terminal, rather than in the job's log, and only if the download is slow.
         look = {"unit": "B", "unit_scale": True, "delay": 3, "mininterval": 2}
@@ -62,11 +72,11 @@ def fetch(url: str, path: Path, title: str, is_packed: bool = False) -> None:
 
     def count(_: tenacity.RetryCallState) -> None:
         nonlocal furthest, failures
-        size = path.stat().st_size if path.exists() else 0
-        furthest, failures = max(furthest, size), 1 if size > furthest else failures + 1
+        failures = 1 if _size(path) > furthest else failures + 1
+        furthest = max(furthest, _size(path))
 
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(_may_pass),
+        retry=tenacity.retry_if_exception(_is_temporary),
         after=count,
         stop=lambda _: failures >= TRIES,
         wait=lambda state: _wait(state, failures),

@@ -13,6 +13,7 @@ _STRIP_ENTRIES = 2**25
 
 
 def _strips(values: Array, rows: Array, train: Array) -> Iterator[tuple[Array, Array]]:
+    """The training rows and the others, centred on the former, some columns at a time."""
     for columns in chunks(values.shape[1], _STRIP_ENTRIES // len(rows)):
         strip = values[rows, columns].astype(np.float32)
         strip -= strip[train].mean(axis=0)
@@ -33,5 +34,6 @@ def principal_components(values: Array, rows: Array, train: Array, count: int) -
     sizes = np.sqrt(np.maximum(squares[::-1], 1e-7 * squares[-1]))
     vectors = fix_signs(vectors[:, ::-1])
     scores = np.empty((len(rows), count), np.float32)
-    scores[train], scores[~train] = vectors * sizes, cross @ vectors / sizes
+    scores[train] = vectors * sizes
+    scores[~train] = cross @ vectors / sizes
     return scores

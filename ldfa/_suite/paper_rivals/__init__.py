@@ -1,4 +1,4 @@
-"""The rivals that the paper's figures run in a form of their own.
+"""The rivals of the paper's figures, where they differ from `ldfa.baselines`.
 
 `stated.py` has t-SNE, LTSA and LLC at the settings that the paper states, and `exact_tsne.py` the
 sums behind that t-SNE. `interpolated.py` has the tuned t-SNE with another way to place test rows.

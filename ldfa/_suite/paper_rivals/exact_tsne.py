@@ -4,6 +4,8 @@ Pairs are taken a square block at a time, which stays in cache. A map is stored 
 (blocks, axes + 1, points of a block), where the last row marks with ones the points that exist.
 """
 
+from math import ceil
+
 import numpy as np
 from sklearn.metrics import euclidean_distances
 
@@ -36,33 +38,37 @@ def joint_probabilities(points: Array, perplexity: float) -> Array:
 
 def in_blocks(probabilities: Array) -> Array:
     """The matrix as (blocks down, blocks across, rows, columns), padded with zeros."""
-    down, across = (-(-size // _BLOCK) for size in probabilities.shape)
+    down, across = (ceil(size / _BLOCK) for size in probabilities.shape)
     blocks = np.zeros((down, across, _BLOCK, _BLOCK), np.float32)
     for band, rows in zip(blocks, chunks(len(probabilities), _BLOCK), strict=True):
         padded = np.zeros((_BLOCK, across * _BLOCK), np.float32)
-        own = np.maximum(probabilities[rows], _LEAST_PROBABILITY)
-        padded[: len(own), : own.shape[1]] = own
+        strip = np.maximum(probabilities[rows], _LEAST_PROBABILITY)
+        padded[: len(strip), : strip.shape[1]] = strip
         band[:] = padded.reshape(_BLOCK, across, _BLOCK).swapaxes(0, 1)
     return blocks
 
 
 def _map_in_blocks(layout: Array) -> Array:
     size, width = layout.shape
-    padded = np.zeros((size + -size % _BLOCK, width + 1), np.float32)
-    padded[:size, :width], padded[:size, width] = layout, 1
+    padded = np.zeros((ceil(size / _BLOCK) * _BLOCK, width + 1), np.float32)
+    padded[:size, :width] = layout
+    padded[:size, width] = 1
     return np.ascontiguousarray(padded.reshape(-1, _BLOCK, width + 1).mT)
 
 
 @inner_kernel
-def _squared_distances(out: Array, own: Array, others: Array) -> None:
-    """From differences, since the first steps throw points too far for a dot product's rounding."""
+def _squared_distances(out: Array, block: Array, others: Array) -> None:
+    """Write the squared distances between two blocks' points into `out`.
+
+    They come from differences, since the first steps throw points too far for a dot product.
+    """
     for i in range(0, _BLOCK, 4):
         for j in range(0, _BLOCK, LANES):
             first = second = third = fourth = splat(0)
-            for axis in range(len(own) - 1):
+            for axis in range(len(block) - 1):
                 place = load(others, axis, j)
-                a, b = place - own[axis, i], place - own[axis, i + 1]
-                c, d = place - own[axis, i + 2], place - own[axis, i + 3]
+                a, b = place - block[axis, i], place - block[axis, i + 1]
+                c, d = place - block[axis, i + 2], place - block[axis, i + 3]
                 first, second = multiply_add(a, a, first), multiply_add(b, b, second)
                 third, fourth = multiply_add(c, c, third), multiply_add(d, d, fourth)
             store(out, i, j, first)
@@ -81,25 +87,27 @@ def _weighted_sums(
     each pair is met once and serves both of its ends.
     """
     weights = np.empty((2, _BLOCK, _BLOCK), np.float32)
-    pulls, pushes, turned = weights[0], weights[1], np.empty(points.shape[1:], np.float32)
-    keep, last = np.ones((len(turned), 1), np.float32), len(turned) - 1
+    pulls, pushes = weights[0], weights[1]
+    turned = np.empty(points.shape[1:], np.float32)
+    keep = np.ones((len(turned), 1), np.float32)
+    last = len(turned) - 1  # the row that marks the points that exist
     for down in range(len(rows)):
-        own = rows[down]
+        block = rows[down]
         for across in range(down if same else 0, len(points)):
             others, chances = points[across], probabilities[down, across]
             mirrored = same and across > down
-            _squared_distances(pushes, own, others)
+            _squared_distances(pushes, block, others)
             if same and across == down:
                 for i in range(_BLOCK):
                     pushes[i, i] = np.inf
             for i in range(_BLOCK):
                 summed = splat(0)
                 for j in range(0, _BLOCK, LANES):
-                    similarity = load(others, last, j) * own[last, i] / (load(pushes, i, j) + 1)
+                    similarity = load(others, last, j) * block[last, i] / (load(pushes, i, j) + 1)
                     summed += similarity
                     store(pulls, i, j, load(chances, i, j) * similarity)
                     store(pushes, i, j, similarity * similarity)
-                totals[down, i] += (1 + mirrored) * total(summed)
+                totals[down, i] += (2 if mirrored else 1) * total(summed)
             for kind in range(2):
                 dots(turned, others, weights[kind])
                 into = sums[kind, down]
@@ -107,18 +115,20 @@ def _weighted_sums(
                     for j in range(0, _BLOCK, LANES):
                         store(into, axis, j, load(into, axis, j) + load(turned, axis, j))
                 if mirrored:
-                    scale_and_add_product(sums[kind, across], keep, own, weights[kind])
+                    scale_and_add_product(sums[kind, across], keep, block, weights[kind])
 
 
 def _forces(rows: Array, points: Array, probabilities: Array) -> tuple[Array, ...]:
     """For each row: its pull, its push, the sum of its pulls' weights, and that of the kernel."""
-    own = _map_in_blocks(rows)
-    others = own if rows is points else _map_in_blocks(points)
-    sums, totals = np.zeros((2, *own.shape), np.float32), np.zeros((len(own), _BLOCK))
-    _weighted_sums(own, others, probabilities, rows is points, sums, totals)
-    forces = own[:, :-1] * sums[:, :, -1:] - sums[:, :, :-1]
+    blocks = _map_in_blocks(rows)
+    others = blocks if rows is points else _map_in_blocks(points)
+    sums = np.zeros((2, *blocks.shape), np.float32)
+    totals = np.zeros((len(blocks), _BLOCK))
+    _weighted_sums(blocks, others, probabilities, rows is points, sums, totals)
+    forces = blocks[:, :-1] * sums[:, :, -1:] - sums[:, :, :-1]
     pull, push = forces.mT.reshape(2, -1, rows.shape[1])[:, : len(rows)]
-    return pull, push, *(part.reshape(-1, 1)[: len(rows)] for part in (sums[0, :, -1], totals))
+    stiffness, totals = (part.reshape(-1, 1)[: len(rows)] for part in (sums[0, :, -1], totals))
+    return pull, push, stiffness, totals
 
 
 def exact_gradient(layout: Array, joint: Array, exaggeration: float = 1.0) -> Array:
@@ -128,7 +138,7 @@ def exact_gradient(layout: Array, joint: Array, exaggeration: float = 1.0) -> Ar
 
 
 def place_by_cost(squared_distances: Array, layout: Array, perplexity: float) -> Array:
-    """Where each new row's own cost is least, with the map fixed.
+    """Place each new row where its cost is least, with the map fixed.
 
     `squared_distances` is (new rows, training rows). A row's cost is the divergence between its
     probabilities of picking each training row in the data and on the map.

@@ -62,7 +62,8 @@ class StatedTSNE(SampleEmbedder):
         check_choice(self.placement, "placement", tuple(_NEIGHBOURS_TO_PLACE))
         samples, sample_of_row = self._keep_samples(self._training_data(X))
         pca = PCA(min(50, *samples.shape), svd_solver="full").set_output(transform="default")
-        self._pca, self._reduced = pca, pca.fit_transform(samples)
+        self._reduced = pca.fit_transform(samples)
+        self._pca = pca
         joint = in_blocks(joint_probabilities(self._reduced, self.perplexity))
         rng = np.random.default_rng(draw_seed(self.random_state))
         layout = 1e-4 * rng.standard_normal((len(samples), self.n_components))

@@ -9,7 +9,7 @@ _SECONDS_A_JOB = 3.0
 
 
 def left_out_notice(plan: Plan, requested: Collection[str] = ()) -> str:
-    """Say which of the `requested` targets lack data, or else which of those built unasked."""
+    """Say which of the `requested` targets lack data. By default those are a plain run's."""
     names = sorted([*plan.declared, *plan.config["pictures"]])
     wanted = requested or set(names) - plan.on_request
     lines = []
@@ -28,13 +28,13 @@ def extras_notice(plan: Plan) -> str:
     if plan.config["extras"]:
         return ""
     return (
-        "This is the paper's own experiment. To add the other set-ups, UMAP, FastLDFA and our own "
+        "This runs the paper's experiment alone. To add the other set-ups, UMAP, FastLDFA and our "
         "studies, use --config extras=True."
     )
 
 
 def core_seconds(plan: Plan, batch: str) -> float:
-    """How long a batch's runs took when they were published. Any others count for nothing."""
+    """How long a batch's runs took when they were published. Unpublished runs count as zero."""
     runs = (cells[0].run for cells, _ in plan.to_compute(batch))
     return _SECONDS_A_JOB + sum(plan.published.seconds(run) or 0 for run in runs)
 
@@ -47,7 +47,7 @@ def time_notice(plan: Plan, batches: Iterable[str], cores: int) -> str:
     minutes = max(sum(jobs) / cores, *jobs) / 60
     time = f"{minutes / 60:.0f} hours" if minutes > 100 else f"{minutes:.0f} minutes"
     return (
-        f"The runs that we have timed would take about {time} on {cores} "
-        f"{'core' if cores == 1 else 'cores'}. Other runs and downloads add to that. "
+        f"Going by the published times, this will take about {time} on {cores} "
+        f"{'core' if cores == 1 else 'cores'}. Downloads and unpublished runs add to that. "
         "If you stop, the same command carries on where it left off."
     )

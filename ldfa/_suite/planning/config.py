@@ -14,9 +14,9 @@ Config: TypeAlias = Mapping[str, Any]
 _LISTS = ("skip", "only", "recompute")
 # Under these keys, 2020 and `true` are names.
 _TEXT_KEYS = {
-    *("name", "note", "title", "caption", "statement", "section", "description", "path"),
-    *("data_dir", "label", "id", "use", "sheet", "array", *_LISTS),
-}
+    "name", "note", "title", "caption", "statement", "section", "description", "path",
+    "data_dir", "label", "id", "use", "sheet", "array", *_LISTS,
+}  # fmt: skip
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(?P<exponent>e[-+]?\d+)?", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"[-+]?\d+(e\+?0?\d)?", re.IGNORECASE)
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -52,7 +52,9 @@ def _typed(value: Any, read: Callable[[str], Any]) -> Any:
 def _number_or_constant(text: str) -> Any:
     if _WHOLE_NUMBER.fullmatch(text):  # so that 1e4 can be a count
         return int(Decimal(text))
-    return float(text) if _NUMBER.fullmatch(text) else _CONSTANTS.get(text.lower(), text)
+    if _NUMBER.fullmatch(text):
+        return float(text)
+    return _CONSTANTS.get(text.lower(), text)
 
 
 def _number_with_exponent(text: str) -> Any:
@@ -61,12 +63,12 @@ def _number_with_exponent(text: str) -> Any:
 
 
 def with_exponents_read(config: Config) -> dict[str, Any]:
-    """What a config file meant. PyYAML leaves `1e-3` and `2.5e3` as text."""
+    """The config with numbers such as `1e-3` and `2.5e3` read, which PyYAML leaves as text."""
     return _typed(config, _number_with_exponent)
 
 
 def from_the_command_line(given: Config) -> MutableMapping[str, Any]:
-    """What `--config` meant. It leaves as text `false`, `dogs,birds` and any nested number."""
+    """Read what `--config` leaves as text: `false`, `dogs,birds` and any nested number."""
     meant = _typed(given, _number_or_constant)
     for key in _LISTS:
         if isinstance(meant.get(key), str):
@@ -74,20 +76,25 @@ def from_the_command_line(given: Config) -> MutableMapping[str, Any]:
     return meant
 
 
+def _add_to_studies(target: Config, role: str, name: str) -> None:
+    """Add a name to one list in each of a target's studies that has data and lacks it."""
+    studies = target["studies"]
+    for title, study in studies.items():
+        is_listed = any(name in study.get(key, []) for key in (role, "methods", "controls"))
+        if study["datasets"] and not is_listed:
+            # A copy, as YAML's anchors let targets share one study.
+            studies[title] = study | {role: [*study.get(role, []), name]}
+
+
 def with_additions(config: Config) -> Config:
-    """The config with a user's own claims, and with all that says `add_to` in those targets."""
+    """The config with a user's claims, and each entry that has `add_to` added to those targets."""
     config = deepcopy(dict(config))
     config["claims"] = config.get("own_claims", config["claims"])
-    places = {"methods": "additions", "datasets": "datasets", "metrics": "metrics"}
-    for section, place in places.items():
+    roles = {"methods": "additions", "datasets": "datasets", "metrics": "metrics"}
+    for section, role in roles.items():
         for name, entry in config[section].items():
             if section == "methods" and entry.get("add_to"):  # so that both pictures show it
                 config["references"] = list(dict.fromkeys([*config["references"], name]))
             for target in entry.get("add_to", []):
-                studies = look_up(config, "targets", target)["studies"]
-                for title, study in studies.items():
-                    listed = (study.get(key, []) for key in (place, "methods", "controls"))
-                    if study["datasets"] and not any(name in names for names in listed):
-                        # A copy, as YAML's anchors let targets share one study.
-                        studies[title] = study | {place: [*study.get(place, []), name]}
+                _add_to_studies(look_up(config, "targets", target), role, name)
     return config

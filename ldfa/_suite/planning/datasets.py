@@ -17,10 +17,13 @@ from ldfa._suite.sources import Reference, Source, find_source, source_module
 
 
 class Datasets:
+    """The config's data sets, as they are found in its data folder."""
+
     def __init__(self, config: Config, results: str) -> None:
-        self._config, self._results = config, results
+        self._config = config
+        self._results = results
         self.folder = Path(config["data_dir"])
-        self._has = cache(self._has_files)
+        self._has_files = cache(self._compare_files)
         for name in config["skip"]:
             look_up(config, "datasets", name)
 
@@ -42,32 +45,34 @@ class Datasets:
 
     @cached_property
     def left_out(self) -> dict[str, str]:
-        """Why each data set that is missing or skipped is."""
-        skipped = self._config["skip"]
-        return self.missing | {n: f"The config's `skip` names {n}." for n in skipped}
+        """The data sets that are missing or skipped, each with the reason."""
+        skipped = {name: f"The config's `skip` names {name}." for name in self._config["skip"]}
+        return self.missing | skipped
 
     def description(self, draw: Config) -> dict[str, Any]:
         """What a draw's features are made from, and how, beyond what the draw itself says."""
         name = draw["dataset"]
-        how = self._feature_settings(name, draw["features"])
-        if network := how.get("network", self.source(name).network):
+        settings = self._feature_settings(name, draw["features"])
+        if network := settings.get("network", self.source(name).network):
             # A folder's place is nobody else's business.
             shown = Path(network).name if Path(network).is_dir() else network
-            how["network"] = {"name": shown, "revision": REVISIONS.get(network)}
-        return {"source": self.source(name).title, "features": how}
+            settings["network"] = {"name": shown, "revision": REVISIONS.get(network)}
+        return {"source": self.source(name).title, "features": settings}
 
-    def is_behind(self, record: Record, draw: Config) -> bool:
+    def is_source_of(self, record: Record, draw: Config) -> bool:
         """Whether the data here is that from which a published record was made."""
         made_from = {"source": record.data.source, "features": record.data.features}
-        checksums = tuple(record.data.checksums.items())
-        return made_from == self.description(draw) and self._has(draw["dataset"], checksums)
+        if made_from != self.description(draw):
+            return False
+        return self._has_files(draw["dataset"], tuple(record.data.checksums.items()))
 
     def _checksums(self, name: str) -> dict[str, str]:
         return current_checksums(self.source(name), self.folder, self.receipt(name))
 
-    def _has_files(self, name: str, checksums: tuple[tuple[str, str], ...]) -> bool:
+    def _compare_files(self, name: str, checksums: tuple[tuple[str, str], ...]) -> bool:
         """Whether each file has its checksum, is the same data packed anew, or will be fetched."""
-        published, found = dict(checksums), self._checksums(name)
+        published = dict(checksums)
+        found = self._checksums(name)
         for file in files_to_read(self.source(name), self.folder):
             path = self.folder / file.path
             if file.same_as:
@@ -111,7 +116,8 @@ class Datasets:
         return [f"{stem}.values.npy", f"{stem}.labels.npy", f"{stem}.json"]
 
     def _feature_settings(self, name: str, features: str) -> dict[str, Any]:
-        described, settings = self._config["datasets"][name], {}
+        described = self._config["datasets"][name]
+        settings = {}
         if "pool" in described:
             settings["pool"] = {"classes": described["pool"], "least": described["per_class"]}
         if features == "hog":
@@ -127,23 +133,25 @@ class Datasets:
         return job | self._feature_settings(name, features)
 
     def threads(self, name: str, wanted: int) -> int:
-        """Waiting for several free cores leaves them idle, which generated data never repays."""
+        """The threads to ask for. Generated data gets one, as it never repays waiting for more."""
         return wanted if self.source(name).needs else 1
 
     def census_job(self) -> dict[str, Any]:
         """Table 1 covers the labelled data sets that can be had."""
         rows = []
         for name, described in self._config["datasets"].items():
-            if {"classes", "path"} & described.keys() and name not in self.left_out:
-                features = "lbp" if "hog_side" in described else "pixels"
-                draw = draw_spec(self._config, name, features, split=True)
-                rows.append(
-                    {
-                        "draw": draw,
-                        "source": self.source(name).title,
-                        "files": self.feature_files(name, draw["features"]),
-                        "hog_side": described.get("hog_side") if "path" not in described else None,
-                        "unit": "columns" if "path" in described else "pixels",
-                    }
-                )
+            is_users = "path" in described
+            if name in self.left_out or not (is_users or "classes" in described):
+                continue
+            features = "lbp" if "hog_side" in described else "pixels"
+            draw = draw_spec(self._config, name, features, split=True)
+            rows.append(
+                {
+                    "draw": draw,
+                    "source": self.source(name).title,
+                    "files": self.feature_files(name, draw["features"]),
+                    "hog_side": None if is_users else described.get("hog_side"),
+                    "unit": "columns" if is_users else "pixels",
+                }
+            )
         return {"rows": rows, "code": code_fingerprint("ldfa._suite.data.census")}

@@ -16,29 +16,33 @@ class Definition(NamedTuple):
 
 
 def method_definition(config: Config, name: str) -> Definition:
-    method = (
-        config["methods"].get(name, {}) if name in METHODS else look_up(config, "methods", name)
-    )
+    """A method's estimator and parameters, laid over those of any method that it is `like`."""
+    is_known = name in METHODS
+    method = config["methods"].get(name, {}) if is_known else look_up(config, "methods", name)
     if "like" in method:
         base = method_definition(config, method["like"])
-    elif name in METHODS or "estimator" in method:
-        base = Definition(METHODS[name].estimator if name in METHODS else "", {})
+    elif is_known or "estimator" in method:
+        base = Definition(METHODS[name].estimator if is_known else "", {})
     else:
         raise ValueError(
             f"The method {name!r} needs an `estimator`, or another method to be `like`."
         )
-    searched = method.get("search", {})
-    own = {key: value for key, value in method.get("tuned", {}).items() if key not in searched}
-    own |= method.get("parameters", {})
-    search = (name, searched) if searched else (base.searched_as, base.left_to_search - own.keys())
     estimator = current_path(method.get("estimator", base.estimator))
-    return Definition(estimator, base.parameters | own, search[0], frozenset(search[1]))
+    searched = method.get("search", {})
+    tuned = {key: value for key, value in method.get("tuned", {}).items() if key not in searched}
+    given = tuned | method.get("parameters", {})
+    if searched:
+        return Definition(estimator, base.parameters | given, name, frozenset(searched))
+    left_to_search = base.left_to_search.difference(given)
+    return Definition(estimator, base.parameters | given, base.searched_as, left_to_search)
 
 
 def metric_definition(config: Config, name: str) -> Metric:
     """A built-in metric, one of the config's, or the path of a function that scores clusters."""
-    if "function" in (own := config["metrics"].get(name, {})):
-        return Metric(own.get("of", "clusters"), own["function"], own.get("lower_is_better", False))
+    entry = config["metrics"].get(name, {})
+    if "function" in entry:
+        lower_is_better = entry.get("lower_is_better", False)
+        return Metric(entry.get("of", "clusters"), entry["function"], lower_is_better)
     if name in METRICS:
         return METRICS[name]
     if "." in name:

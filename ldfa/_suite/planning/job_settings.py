@@ -24,6 +24,7 @@ def winners_file(plan: Plan) -> str:
 
 
 def _scorer(metric: Metric) -> str:
+    """A fingerprint of a metric and of the code that computes it."""
     homes = homes_of(metric.function, "metric") if metric.function else []
     return fingerprint([metric, code_fingerprint("ldfa._suite.scoring.scores", *homes)])
 
@@ -76,7 +77,8 @@ def embed_inputs(plan: Plan, batch: str) -> list[str]:
     files = set()
     for (cell, *_), seed in plan.to_compute(batch):
         files |= {*plan.draw_files(cell.run.draw, seed), plan.data.receipt(cell.dataset)}
-        files |= {winners_file(plan)} if cell.run.searched_as else set()
+        if cell.run.searched_as:
+            files.add(winners_file(plan))
     return sorted(files)
 
 
@@ -86,7 +88,7 @@ def embed_priority(plan: Plan, batch: str) -> int:
 
 
 def compiled_parts(plan: Plan, batch: str) -> list[str]:
-    """Marks that the slowest kernels are compiled, so that jobs don't all do so at once."""
+    """The files that mark a batch's slow kernels as compiled, so that one job does it for all."""
     runs = [cells[0].run for cells, _ in plan.to_compute(batch)]
     return [f"{plan.results}/compiled/{part}" for part in parts_for(runs, plan.placing)]
 
@@ -123,16 +125,20 @@ def _lower_is_better(plan: Plan, targets: Iterable[str]) -> list[str]:
 
 
 def table_job(plan: Plan, target: str, chosen: Iterable[Cell] | None = None) -> dict[str, Any]:
-    """For all of a target's cells and seeds, or for the first seed of those `chosen`."""
-    cells, most = (plan.cells[target], None) if chosen is None else (list(chosen), 1)
-    table_cells = [_table_cell(plan, cell, plan.cell_seeds(cell)[:most]) for cell in cells]
+    """The table of all a target's cells and seeds, or of the first seed of the `chosen` cells."""
+    if chosen is None:
+        cells = [_table_cell(plan, cell, plan.cell_seeds(cell)) for cell in plan.cells[target]]
+    else:
+        cells = [_table_cell(plan, cell, plan.cell_seeds(cell)[:1]) for cell in chosen]
     # Scores that are all reused need no data.
-    computed = [c["place"]["dataset"] for c in table_cells if len(c["reused"]) < len(c["seeds"])]
+    computed = [
+        cell["place"]["dataset"] for cell in cells if len(cell["reused"]) < len(cell["seeds"])
+    ]
     return {
         "title": plan.config["targets"][target]["title"],
         "stem": f"{plan.results}/{target}",
         "has_maps": plan.has_maps(target),
-        "cells": table_cells,
+        "cells": cells,
         "lower_is_better": _lower_is_better(plan, [target]),
         "receipts": {dataset: plan.data.receipt(dataset) for dataset in computed},
         "code": code_fingerprint("ldfa._suite.publishing.outputs"),
@@ -149,7 +155,7 @@ def table_inputs(jobs: Iterable[dict[str, Any]]) -> list[str]:
 
 
 def figure_jobs(plan: Plan, target: str) -> list[dict[str, Any]]:
-    """One for each of the target's pictures."""
+    """The settings for drawing each of a target's pictures."""
     absent = ", ".join(plan.data.source(name).name for name in plan.left_out_of(target))
     note = f"{plan.config['note']} Left out: {absent}." if absent else plan.config["note"]
     return [
@@ -222,8 +228,9 @@ def publish_jobs(plan: Plan) -> dict[str, Any]:
     if not plan.config["only"]:
         raise ValueError("Name what to publish, as in `make publish TARGET=fig13`.")
     targets = [name for name in plan.config["only"] if name != "table1"]
-    if lacking := [name for name in targets if plan.left_out_of(name)]:
-        raise ValueError(f"{lacking[0]} lacks {', '.join(plan.left_out_of(lacking[0]))}.")
+    for name in targets:
+        if lacking := plan.left_out_of(name):
+            raise ValueError(f"{name} cannot be published without {', '.join(lacking)}.")
     return {target: table_job(plan, target) for target in targets}
 
 

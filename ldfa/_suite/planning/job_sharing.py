@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from ldfa._ldfa import AFTER_TRAINING, LDFA
+from ldfa._ldfa import AFTER_TRAINING
 from ldfa._suite.fingerprints import fingerprint
-from ldfa._suite.methods import all_parameters, estimator_class
+from ldfa._suite.methods import all_parameters, is_kind_of
 from ldfa._suite.planning.studies import Cell
 from ldfa._suite.records import Run
 
@@ -15,17 +15,13 @@ _LONGEST_NAME = 100
 _SEEDS_A_JOB = 5
 
 
-def trains_local_networks(run: Run) -> bool:
-    kind = estimator_class(run.estimator)
-    return isinstance(kind, type) and issubclass(kind, LDFA)
-
-
 def training_of(run: Run) -> tuple[str, tuple[int, ...]]:
     """What a run's networks depend on: all else as a fingerprint, and the widths of the layers."""
-    if not trains_local_networks(run):
+    if not is_kind_of(run.estimator, "LDFA"):
         return fingerprint(vars(run)), ()
     parameters = all_parameters(run)
-    rest = {k: v for k, v in parameters.items() if k not in (*AFTER_TRAINING, *_WIDTHS)}
+    left_out = (*AFTER_TRAINING, *_WIDTHS)
+    rest = {name: value for name, value in parameters.items() if name not in left_out}
     widths = (*parameters.get("hidden_layers", ()), parameters.get("n_components", 2))
     return fingerprint([run.draw, run.fits_test_rows, rest]), widths
 
@@ -47,7 +43,7 @@ def _folder(targets: Iterable[str]) -> str:
 
 def is_long(cell: Cell) -> bool:
     """Whether one seed may be work enough for a job: a sweep of LDFA's."""
-    return bool(cell.setting) and trains_local_networks(cell.run)
+    return bool(cell.setting) and is_kind_of(cell.run.estimator, "LDFA")
 
 
 def assign_batches(cells: Iterable[Cell], together: Collection[str]) -> dict[tuple[str, str], str]:
@@ -63,7 +59,9 @@ def assign_batches(cells: Iterable[Cell], together: Collection[str]) -> dict[tup
             batch = f"{_folder(together)}/{cell.dataset}"
         else:
             method = re.sub(r"[^a-z0-9]+", "-", cell.method.lower()).strip("-") or "method"
-            batch = f"{cell.target}/{method}" + (f".{cell.dataset}" if is_long(cell) else "")
+            batch = f"{cell.target}/{method}"
+            if is_long(cell):
+                batch += f".{cell.dataset}"
             batch = by_training.setdefault((cell.target, training_of(cell.run)), batch)
         batches[cell.target, cell.key] = batch
     return batches
@@ -71,8 +69,10 @@ def assign_batches(cells: Iterable[Cell], together: Collection[str]) -> dict[tup
 
 def share_out_seeds(batch: str, cell: Cell, seeds: Sequence[int], alone: bool) -> dict[int, str]:
     """The job for each of a cell's seeds. Short runs share one, as imports would outlast them."""
-    count, jobs = 1 if alone or is_long(cell) else _SEEDS_A_JOB, dict[int, str]()
-    for own in (seeds[start : start + count] for start in range(0, len(seeds), count)):
-        span = f"{own[0]}-{own[-1]}" if len(own) > 1 else own[0]
-        jobs |= dict.fromkeys(own, f"{batch}/{span}")
+    count = 1 if alone or is_long(cell) else _SEEDS_A_JOB
+    jobs: dict[int, str] = {}
+    for start in range(0, len(seeds), count):
+        shared = seeds[start : start + count]
+        span = f"{shared[0]}-{shared[-1]}" if len(shared) > 1 else shared[0]
+        jobs |= dict.fromkeys(shared, f"{batch}/{span}")
     return jobs

@@ -19,11 +19,12 @@ def options_with_pictures(config: Config) -> dict[str, Config]:
 
 
 def _papers_line_up(config: Config, name: str, study: Config) -> dict[str, list[str]]:
-    """A study's own methods, and below them their literal readings and those for reference."""
+    """The additions that the paper's picture keeps: literal readings, and methods for reference."""
     additions = study.get("additions", [])
     literal = [variant(config, name, method, ["literal"]).name for method in study["methods"]]
-    # A sweep is too costly to be read twice.
-    shown = [*([] if "sweep" in study else literal), *config["references"]]
+    shown = config["references"]
+    if "sweep" not in study:  # A sweep is too costly to be run in both readings.
+        shown = [*literal, *shown]
     return {"additions": [method for method in shown if method in additions], "controls": []}
 
 
@@ -38,7 +39,8 @@ def _as_declared(target: Config) -> dict[str, Any]:
 
 def _in_a_set_up(config: Config, name: str, changed: Collection[str] = ()) -> dict[str, Any]:
     """The target with a set-up's variants. Any but the main one leaves out the literal reading."""
-    target, studies = config["targets"][name], {}
+    target = config["targets"][name]
+    studies = {}
     for title, study in target["studies"].items():
         if target.get("stated"):
             study = study | _papers_line_up(config, name, study)
@@ -89,7 +91,8 @@ def _method_colours(config: Config) -> dict[str, str]:
 
 def _ready_to_draw(config: Config, picture: Config) -> dict[str, Any]:
     """The picture with its variants by name, and their colours and descriptions beside it."""
-    colours, studies = _method_colours(config), picture["studies"]
+    colours = _method_colours(config)
+    studies = picture["studies"]
     shown = [found for study in studies.values() for found in study_methods(study)]
     descriptions = {}
     for found in shown:
@@ -123,13 +126,15 @@ def target_pictures(config: Config, name: str) -> dict[str, dict[str, Any]]:
 
 
 def variants_to_run(config: Config, name: str) -> dict[str, list[Variant]]:
-    """By study, those of all a target's pictures and, with the extras, of all its set-ups."""
+    """By study, the variants in a target's pictures and, with the extras, in all its set-ups."""
     by_suffix = _pictures(config, name)
     pictures = [by_suffix.get(EXTENDED, by_suffix[""]), *by_suffix.values()]
     judged = list(variants_for_claims(config, name)) if _has_extras(config, name) else []
     to_run = {}
     for title, study in config["targets"][name]["studies"].items():
-        variants = [v for picture in pictures for v in study_methods(picture["studies"][title])]
+        variants = [
+            found for picture in pictures for found in study_methods(picture["studies"][title])
+        ]
         variants += [found for method, found in judged if method in study_methods(study)]
         to_run[title] = list({found.name: found for found in variants}.values())
     return to_run

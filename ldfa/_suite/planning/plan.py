@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -32,16 +33,22 @@ def _before_rounding(draw: Config) -> dict[str, Any]:
 
 
 class Plan:
-    """`requested` are the command line's rules and files, and `root` is the project's folder."""
+    """A config's targets, their cells, and the batches that compute them.
+
+    `requested` are the command line's rules and files, and `root` is the project's folder.
+    `declared` has each target's cells, and `cells` only those whose data can be had.
+    """
 
     def __init__(
         self, config: Config, requested: Collection[str] = (), root: Path = Path()
     ) -> None:
         config = with_search_targets(with_additions(config))
-        self.config = config = {**config, "extras": wants_extras(config, requested)}
+        config = {**config, "extras": wants_extras(config, requested)}
+        self.config = config
         self._requested = requested
         self.is_plain = set(requested) <= {"all"}
-        self.results, self.figures = f"results/{config['name']}", f"figures/{config['name']}"
+        self.results = f"results/{config['name']}"
+        self.figures = f"figures/{config['name']}"
         self.published_folder = root / PUBLISHED
         self.reuses = config["reuse"] == "published" and "verify" not in requested
         self.data = Datasets(config, self.results)
@@ -58,7 +65,7 @@ class Plan:
         }
         self.targets = [target for target, cells in self.cells.items() if cells]
         self.on_request = left_for_the_asking(config, requested)
-        self.searches = [t for t in self.targets if config["targets"][t].get("is_search")]
+        self.searches = [name for name in self.targets if config["targets"][name].get("is_search")]
         self.pictures = [
             name
             for name, picture in config["pictures"].items()
@@ -76,7 +83,7 @@ class Plan:
         draws = (_before_rounding(cell.run.draw) for cell in declared)
         self.draws = {self._draw_name(draw): draw for draw in draws}
         self.batches: dict[str, list[tuple[Cell, int]]] = defaultdict(list)
-        for cell in (cell for cells in self.cells.values() for cell in cells):
+        for cell in chain.from_iterable(self.cells.values()):
             seeds = self.cell_seeds(cell)
             # `verify` asks for the first seed alone.
             jobs = {*self.jobs_of(cell, seeds).items(), *self.jobs_of(cell, seeds[:1]).items()}
@@ -94,11 +101,12 @@ class Plan:
         return share_out_seeds(batch, cell, seeds, alone=cell.target in self.together)
 
     def seeds(self, target: str) -> list[int]:
-        own = {**self.config, **self.config["targets"][target]}
-        repeats = min(own["repeats"], own.get("max_repeats", own["repeats"]))
-        return list(range(own["first_seed"], own["first_seed"] + repeats))
+        settings = {**self.config, **self.config["targets"][target]}
+        repeats = min(settings["repeats"], settings.get("max_repeats", settings["repeats"]))
+        return list(range(settings["first_seed"], settings["first_seed"] + repeats))
 
     def cell_seeds(self, cell: Cell) -> list[int]:
+        """The target's seeds, or more or fewer if the cell's study or its method says so."""
         seeds = self.seeds(cell.target)
         study = self.config["targets"][cell.target]["studies"][cell.study]
         count = len(seeds) * study.get("times_the_repeats", 1)
@@ -115,11 +123,11 @@ class Plan:
     def published_record(self, cell: Cell, seed: int) -> Record | None:
         """A published record with the cell's settings, this seed, and the data that is here."""
         records = self.published.records(cell.run, seed, cell.target)
-        own = (record for record in records if self.data.is_behind(record, cell.run.draw))
-        return max(own, key=lambda record: self._covers(record, cell), default=None)
+        same_data = (record for record in records if self.data.is_source_of(record, cell.run.draw))
+        return max(same_data, key=lambda record: self._covers(record, cell), default=None)
 
     def _covers(self, record: Record, cell: Cell) -> bool:
-        """Whether it has all that the cell shows. A time from another machine would not compare."""
+        """Whether a record has all that a cell shows. A time from another machine never counts."""
         metrics = {name: metric_definition(self.config, name) for name in cell.metrics}
         scored = all(
             name in record.scores
@@ -147,7 +155,7 @@ class Plan:
         return [(cells, seed) for (_, seed), cells in runs.items()]
 
     def datasets_of(self, name: str) -> list[str]:
-        """Those that a target or a picture asks for, whether or not they can be had."""
+        """The data sets that a target or a picture asks for, whether or not they can be had."""
         if name in self.config["pictures"]:
             return [self.config["pictures"][name]["dataset"]]
         return list(dict.fromkeys(cell.dataset for cell in self.declared[name]))
@@ -165,43 +173,46 @@ class Plan:
         for picture, described in self.config["pictures"].items():
             if described.get("part_of") == name and described["dataset"] not in self.config["skip"]:
                 files += self.files_when_named(picture)
+        if self.config["targets"][name].get("skips_missing"):
+            return files
         lacking = [dataset for dataset in self.left_out_of(name) if dataset in self.data.missing]
-        lenient = self.config["targets"][name].get("skips_missing")
-        return files if lenient else [*files, *map(self.refusal, lacking)]
+        return [*files, *map(self.refusal, lacking)]
 
     def refusal(self, dataset: str) -> str:
+        """A file whose job always fails, with advice on how to get this data set."""
         return f"{self.results}/sources/{dataset}.required"
 
     def judged_targets(self) -> list[str]:
-        """Those that a claim rests on, and that have some of their data."""
+        """The targets that a claim rests on, and that have some of their data."""
         return sorted(judged_targets(self.config, self._requested).intersection(self.targets))
 
     def draw_files(self, draw: Config, seed: int | str) -> list[str]:
-        """A draw that needs PCA has a job of its own, which all methods share."""
+        """The files to read a draw from. One that needs PCA has a job and a file of its own."""
         if "pca" in draw:
             return [f"{self.results}/draws/{self._draw_name(draw)}/{seed}.npz"]
         return self.data.feature_files(draw["dataset"], draw["features"])
 
     def has_maps(self, target: str) -> bool:
-        return any(s["plot"] == "maps" for s in self.config["targets"][target]["studies"].values())
+        studies = self.config["targets"][target]["studies"].values()
+        return any(study["plot"] == "maps" for study in studies)
 
     def shows_a_map(self, cell: Cell, seed: int) -> bool:
         return self.has_maps(cell.target) and seed == self.seeds(cell.target)[0]
 
     def table_files(self, target: str) -> list[str]:
         """The tidy table, then any maps' points, then what is derived from the same records."""
-        points = ["points.csv"] if self.has_maps(target) else []
-        kinds = ["csv", *points, "provenance.json", "summary.csv", "tex"]
-        return [f"{self.results}/{target}.{kind}" for kind in kinds]
+        kinds = ["provenance.json", "summary.csv", "tex"]
+        return [*self.figure_inputs(target), *(f"{self.results}/{target}.{kind}" for kind in kinds)]
 
     def figure_inputs(self, target: str) -> list[str]:
-        return self.table_files(target)[: 1 + self.has_maps(target)]
+        kinds = ["csv", "points.csv"] if self.has_maps(target) else ["csv"]
+        return [f"{self.results}/{target}.{kind}" for kind in kinds]
 
     def figure_files(self, name: str) -> list[str]:
         return [f"{self.figures}/{name}.pdf", f"{self.figures}/{name}.png"]
 
     def picture_files(self, name: str) -> list[str]:
-        """Those of every picture of a target."""
+        """The PDF and the PNG of each of a target's pictures."""
         suffixes = picture_suffixes(self.config, name) if name in self.declared else [""]
         return [file for suffix in suffixes for file in self.figure_files(name + suffix)]
 
@@ -216,8 +227,13 @@ class Plan:
         """
         groups = defaultdict(list)
         for target in self.targets:
-            on_pixels = self.cells[target][0].run.draw["features"] == "pixels"
-            groups[on_pixels if target in self.together else target].append(target)
+            if target not in self.together:
+                group = target
+            elif self.cells[target][0].run.draw["features"] == "pixels":
+                group = "together, on pixels"
+            else:
+                group = "together, on photographs"
+            groups[group].append(target)
         return list(groups.values())
 
 

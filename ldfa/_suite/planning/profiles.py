@@ -11,7 +11,7 @@ _CAPACITY = {"cores", "jobs", "executor"}
 
 
 def _chosen_keys() -> set[str]:
-    """Those of the profiles that are named by `--profile` or by SNAKEMAKE_PROFILE."""
+    """The keys in the profiles that `--profile` or SNAKEMAKE_PROFILE names."""
     keys: set[str] = set()
     for name in get_argument_parser().parse_known_args()[0].profile or []:
         if found := get_profile_dir(name):
@@ -20,7 +20,7 @@ def _chosen_keys() -> set[str]:
 
 
 def unless_chosen(defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of the `defaults` on which the chosen profiles are silent."""
+    """The `defaults`, without those that a chosen profile sets."""
     keys = _chosen_keys()
     # What a profile computes, under a key that begins with `?`, may be its cores.
     if keys & _CAPACITY or any(key.startswith("?") for key in keys):

@@ -20,13 +20,16 @@ def _section(plan: Plan, name: str, described: Config) -> dict[str, Any]:
         for cell in plan.cells.get(name, [])
     ]
     drawn = name in (*plan.targets, *plan.pictures)
+    files_drawn = plan.picture_files(name) if drawn else []
     missing = " ".join(plan.data.left_out[dataset] for dataset in plan.left_out_of(name))
+    if missing:
+        missing = f"{'Run in part' if drawn else 'Not run'}. {missing}"
     return {
         "name": name,
         "title": described["title"],
         "caption": described["caption"],
-        "missing": missing and f"{'Run in part' if drawn else 'Not run'}. {missing}",
-        "pictures": plan.picture_files(name)[1::2] if drawn else [],
+        "missing": missing,
+        "pictures": [file for file in files_drawn if file.endswith(".png")],
         "settings": settings,
         "table": f"{plan.results}/{name}.csv" if name in plan.targets else "",
     }
@@ -34,7 +37,8 @@ def _section(plan: Plan, name: str, described: Config) -> dict[str, Any]:
 
 def report_job(plan: Plan) -> dict[str, Any]:
     described = plan.config["targets"] | plan.config["pictures"]
-    sections = [_section(plan, n, described[n]) for n in described if n not in plan.on_request]
+    names = (name for name in described if name not in plan.on_request)
+    sections = [_section(plan, name, described[name]) for name in names]
     template = files("ldfa._suite.publishing").joinpath("report.html").read_text(encoding="utf-8")
     return {
         **{key: plan.config[key] for key in ("name", "note", "repeats", "first_seed", "extras")},

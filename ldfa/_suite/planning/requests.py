@@ -34,13 +34,16 @@ def wants_extras(config: Config, requested: Collection[str]) -> bool:
     """Whether the config asks for the extras, or the command line for something that needs them."""
     second_pictures = {f".{name}" for name in ("extended", *options_with_pictures(config))}
     suffixes = {suffix for request in requested for suffix in Path(request).suffixes}
-    needed = suffixes & second_pictures or _names(requested) & {"verify", "publish"}
-    return config["extras"] or bool(needed)
+    names_a_second_picture = bool(suffixes & second_pictures)
+    checks_or_publishes = bool(_names(requested) & {"verify", "publish"})
+    return config["extras"] or names_a_second_picture or checks_or_publishes
 
 
 def left_for_the_asking(config: Config, requested: Collection[str]) -> set[str]:
     """The targets that plain `snakemake` and its report leave out."""
-    wanted = _names(requested) | (_claims_rest_on(config) if "own_claims" in config else set())
+    wanted = _names(requested)
+    if "own_claims" in config:
+        wanted |= _claims_rest_on(config)
     return {
         name
         for name, target in config["targets"].items()
@@ -58,16 +61,18 @@ def _claims_rest_on(config: Config) -> set[str]:
 
 
 def judged_targets(config: Config, requested: Collection[str]) -> set[str]:
-    """Those that a claim rests on in some set-up, but for any extras that are left out."""
-    named, left_out = _claims_rest_on(config), left_for_the_asking(config, requested)
+    """The targets that a claim rests on in some set-up, but for any extras that are left out."""
+    named = _claims_rest_on(config)
     if any("on_fresh_draws" in claim for claim in config["claims"].values()):
         named.add(CONFIRMATION)
-    return {n for n in named if n not in left_out or not config["targets"][n].get("extra")}
+    left_out = left_for_the_asking(config, requested)
+    return named - {name for name in left_out if config["targets"][name].get("extra")}
 
 
 def asked_targets(config: Config, requested: Collection[str]) -> set[str]:
     """The targets behind these rules and files."""
-    targets, asked = config["targets"], set()
+    targets = config["targets"]
+    asked = set()
     for name in _names(requested):
         if name in targets:
             asked.add(name)

@@ -8,7 +8,7 @@ from ldfa._suite.records import Run
 
 
 def _gpus(run: Run) -> int:
-    """A job's GPUs are numbered from 0, so `cuda:1` exists only in a job that has two."""
+    """The GPUs that a run needs. They are numbered from 0, so `cuda:1` needs two."""
     device = re.fullmatch(r"cuda(?::(\d+))?", str(all_parameters(run).get("device")))
     return int(device[1] or 0) + 1 if device else 0
 

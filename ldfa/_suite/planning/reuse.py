@@ -16,6 +16,7 @@ from ldfa._suite.scoring.tables import read_table
 
 _PLACE = ["study", "dataset", "method", "setting"]
 _SCORE = ("value", "chance", "axes_taken")
+_POINT = ("label", "dim1", "dim2")
 
 
 def _settings_key(run: Run, parameters: Mapping[str, Any]) -> str:
@@ -38,7 +39,8 @@ class PublishedTable:
 
     def __init__(self, provenance: Path) -> None:
         self.name = provenance.name.partition(".")[0]
-        self.provenance, self._folder = read_provenance(provenance), provenance.parent
+        self.provenance = read_provenance(provenance)
+        self._folder = provenance.parent
 
     @cached_property
     def _scores(self) -> dict[tuple, list[dict]]:
@@ -53,23 +55,24 @@ class PublishedTable:
         """The record of one of the provenance's settings, if that seed was published."""
         dataset = row["draw"]["dataset"]
         place = row["study"], dataset, row["method"], row["setting"], seed
-        if not (scores := self._scores.get(place)):
+        scores = self._scores.get(place)
+        if not scores:
             return None
-        points = self._points.get(place, [])
         maker = next(maker for maker in row["made_by"] if seed in maker["seeds"])
-        return Record(
+        record = Record(
             _run_of(row),
             seed,
             row["all_parameters"],
             Data(scores[0]["source"], self.provenance["data"][dataset], row["features"]),
             Maker(maker["code"], maker["packages"], maker["commit"], maker["processor"], True),
             seconds=maker["seconds"][maker["seeds"].index(seed)] or 0.0,
-            scores={
-                score["metric"]: {n: float(score[n]) for n in _SCORE if score.get(n, "") != ""}
-                for score in scores
-            },
-            points={n: [p[n] for p in points] for n in ("label", "dim1", "dim2") if points},
         )
+        for score in scores:
+            filled = (name for name in _SCORE if score.get(name, "") != "")
+            record.scores[score["metric"]] = {name: float(score[name]) for name in filled}
+        if points := self._points.get(place):
+            record.points = {name: [point[name] for point in points] for name in _POINT}
+        return record
 
 
 class Published:
@@ -87,7 +90,7 @@ class Published:
         return self._rows.get(_settings_key(run, all_parameters(run)), [])
 
     def records(self, run: Run, seed: int, target: str) -> Iterator[Record]:
-        """Those with this run's settings and seed, on any data. The target's own come first."""
+        """The records with this run's settings and seed, on any data, with the target's first."""
         for table, row in sorted(self._matches(run), key=lambda pair: pair[0].name != target):
             if record := table.record(row, seed):
                 yield record

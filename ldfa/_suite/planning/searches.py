@@ -18,11 +18,13 @@ def _searched_methods(config: Config) -> dict[str, Config]:
 
 def _starting_values(config: Config, name: str) -> dict[str, Any]:
     """Where the search starts: the method's own parameters, its defaults, or the first values."""
-    definition, starts = method_definition(config, name), {}
+    definition = method_definition(config, name)
+    starts = {}
     defaults = default_parameters(definition.estimator)
     for parameter, values in config["methods"][name]["search"].items():
         start = definition.parameters.get(parameter, defaults.get(parameter))
-        start = values[0] if start is inspect.Parameter.empty else start
+        if start is inspect.Parameter.empty:
+            start = values[0]
         starts[parameter] = list(start) if isinstance(start, tuple) else start
     return starts
 
@@ -32,8 +34,10 @@ def _candidates(config: Config, name: str) -> dict[str, dict[str, Any]]:
     candidates = {}
     for parameter, start in _starting_values(config, name).items():
         values = config["methods"][name]["search"][parameter]
-        values = values if start in values else [start, *values]
-        values = sorted(values) if all(isinstance(v, Real) for v in values) else values
+        if start not in values:
+            values = [start, *values]
+        if all(isinstance(value, Real) for value in values):
+            values = sorted(values)
         candidates[parameter] = {
             "study": f"{name}, {parameter}",
             "values": values,
@@ -45,23 +49,21 @@ def _candidates(config: Config, name: str) -> dict[str, dict[str, Any]]:
 
 def with_search_targets(config: Config) -> Config:
     """The config, with a target for each of the search's settings in which a method is scored."""
-    search, methods = config["search"], dict(config["methods"])
+    search = config["search"]
+    methods = dict(config["methods"])
     targets: dict[str, Any] = {}
     for name, method in _searched_methods(config).items():
         starts = _starting_values(config, name)
         methods[name] = {**method, "parameters": method.get("parameters", {}) | starts}
         for target in method.get("searched_on", search["scored_on"]):
             setting = look_up(search, "settings", target)
-            targets.setdefault(
-                target, {key: setting[key] for key in _OF_A_TARGET if key in setting}
-            )
+            heading = {key: setting[key] for key in _OF_A_TARGET if key in setting}
+            studies = targets.setdefault(target, heading | {"studies": {}})["studies"]
             overrides = {name: setting.get("overrides", {}).get(name, {}) | starts}
             common = {key: value for key, value in setting.items() if key not in _OF_A_TARGET}
             common |= {"plot": "lines", "methods": [name], "overrides": overrides, "title": name}
-            targets[target].setdefault("studies", {}).update(
-                (own["study"], common | {"sweep": {parameter: own["values"]}})
-                for parameter, own in _candidates(config, name).items()
-            )
+            for parameter, tried in _candidates(config, name).items():
+                studies[tried["study"]] = common | {"sweep": {parameter: tried["values"]}}
     draws = {key: search[key] for key in ("first_seed", "repeats")} | {"on_request": True}
     targets = {name: target | draws | {"is_search": True} for name, target in targets.items()}
     return {**config, "methods": methods, "targets": config["targets"] | targets}

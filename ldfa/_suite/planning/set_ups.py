@@ -30,14 +30,18 @@ class Variant(NamedTuple):
 
     @property
     def changes_to_the_draw(self) -> dict[str, Any]:
-        return {k: v for option in self.options for k, v in option.get("draw", {}).items()}
+        changes: dict[str, Any] = {}
+        for option in self.options:
+            changes |= option.get("draw", {})
+        return changes
 
 
 def check_option_names(config: Config) -> None:
     """Refuse an option that two choices share, and a mention of one that none has."""
     known = [name for choice in config["choices"].values() for name in choice["options"]]
     mentioned = [name for entry in config["too_costly"] for name in entry["options"]]
-    mentioned += [name for c in config["claims"].values() for name in c.get("on_fresh_draws", [])]
+    for claim in config["claims"].values():
+        mentioned += claim.get("on_fresh_draws", [])
     for name in [*known, *mentioned]:
         if known.count(name) != 1:
             raise ValueError(f"{name!r} must name an option of exactly one of the `choices`.")
@@ -45,7 +49,8 @@ def check_option_names(config: Config) -> None:
 
 def _bears_on(config: Config, choice: Config, name: str) -> bool:
     """Whether a choice applies to the target of this name."""
-    scope, target = choice.get("bears_on", {}), look_up(config, "targets", name)
+    scope = choice.get("bears_on", {})
+    target = look_up(config, "targets", name)
     studies = target["studies"].values()
     if name in scope.get("except", []) or (scope.get("stated") and not target.get("stated")):
         return False
@@ -86,7 +91,8 @@ def _combinations(config: Config, claim: Config) -> Iterator[tuple[Option, ...]]
     def variants(*changed: str) -> list[Variant]:
         return [variant(config, *compared, changed) for compared in _methods_compared(claim)]
 
-    options_by_choice, unchanged = [], variants()
+    unchanged = variants()
+    options_by_choice = []
     for choice_name, choice in config["choices"].items():
         main, *others = choice["options"]
         changing = [name for name in others if variants(name) != unchanged]
@@ -104,10 +110,11 @@ def _comparisons(config: Config, claim: Config, changed: Collection[str]) -> lis
     """A claim's comparisons, with each method under the name that it has in this set-up."""
     renamed = []
     for comparison in claim["comparisons"]:
+        target = comparison["target"]
         sides = {}
         for side in _SIDES:
             methods = as_list(comparison[side]["method"])
-            names = [variant(config, comparison["target"], m, changed).name for m in methods]
+            names = [variant(config, target, method, changed).name for method in methods]
             sides[side] = comparison[side] | {"method": names}
         renamed.append(comparison | sides)
     return renamed

@@ -42,6 +42,7 @@ class Cell:
 
 
 def draw_spec(config: Config, dataset: str, features: str, split: bool) -> dict[str, Any]:
+    """How a data set is drawn by default. With `split`, some of its rows are kept for testing."""
     described = look_up(config, "datasets", dataset)
     # A user's own data has the one set of features that its reader gives.
     features = "pixels" if "path" in described else features
@@ -54,7 +55,9 @@ def draw_spec(config: Config, dataset: str, features: str, split: bool) -> dict[
         spec |= {"max_rows": described.get("max_rows", _MAX_ROWS), "split": split}
     if described.get("standardize"):
         spec["standardize"] = True
-    return spec | ({"pca": config["hog_components"]} if features == "hog" else {})
+    if features == "hog":
+        spec["pca"] = config["hog_components"]
+    return spec
 
 
 def _layers(config: Config, study: Config, dataset: str) -> list[int]:
@@ -75,26 +78,29 @@ def _draw(config: Config, study: Config, dataset: str, setting: Config, split: b
         del draw["rounding"]
     if "per_class" in draw and draw.get("train_per_class", 0) >= draw["per_class"]:
         raise ValueError(f"train_per_class must be below per_class for {dataset}.")
-    if ("rows" in draw) != ("rows" in config["datasets"][dataset]) or (
-        "noise" in draw and "rows" not in draw
-    ):
+    needs_a_sheet = "rows" in draw or "noise" in draw
+    if needs_a_sheet and "rows" not in config["datasets"][dataset]:
         raise ValueError(f"{dataset} has classes, but this study needs a sheet's coordinates.")
     return draw
 
 
 def _run(config: Config, study: Config, variant: Variant, setting: Config, draw: dict) -> Run:
+    """The run of a method in a study. Swept values beat overrides, which beat its parameters."""
     method = variant.method
     setting = {key: value for key, value in setting.items() if key not in _CHANGES_TO_A_DRAW}
     overrides = dict(study.get("overrides", {}).get(method, {}))
     if "structure" in overrides:
-        own_structure = look_up(config, "structures", overrides.pop("structure"))
-        setting.setdefault("layers", own_structure.get(draw["dataset"]))
+        structure = look_up(config, "structures", overrides.pop("structure"))
+        setting.setdefault("layers", structure.get(draw["dataset"]))
     *hidden, width = setting.pop("layers", None) or _layers(config, study, draw["dataset"])
-    shape = {"n_components": width, "hidden_layers": hidden[: setting.pop("depth", 99) - 1]}
+    if "depth" in setting:
+        hidden = hidden[: setting.pop("depth") - 1]
+    shape = {"n_components": width, "hidden_layers": hidden}
 
     definition = method_definition(config, method)
     fixed = overrides | setting
-    parameters, defaults = definition.parameters | fixed, default_parameters(definition.estimator)
+    parameters = definition.parameters | fixed
+    defaults = default_parameters(definition.estimator)
     if unknown := sorted(parameters.keys() - defaults.keys()):
         raise ValueError(
             f"The method {method} ({definition.estimator}) has no parameter {unknown[0]!r}."
@@ -117,12 +123,12 @@ def _run(config: Config, study: Config, variant: Variant, setting: Config, draw:
 def tuned_parameters(config: Config, cell: Cell) -> dict[str, Any]:
     """The method's settings that a search chose earlier, and that this run has not changed."""
     tuned = config["methods"].get(cell.variant.method, {}).get("tuned", {})
-    used = {name: v for name, v in cell.run.parameters.items() if name not in cell.setting}
+    used = {name: value for name, value in cell.run.parameters.items() if name not in cell.setting}
     return {name: value for name, value in tuned.items() if used.get(name) == value}
 
 
 def target_cells(config: Config, target: str) -> Iterator[Cell]:
-    """Metrics of a map and of a classifier get separate runs, as only the latter split the draw."""
+    """A target's cells. Metrics that need test rows get a run apart, as they split the draw."""
     variants = variants_to_run(config, target)
     for name, study in config["targets"][target]["studies"].items():
         for method in study.get("overrides", {}):

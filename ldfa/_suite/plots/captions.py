@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from ldfa._suite.scoring.settings import REUSED_MARK, TUNED_MARK
 
 _LINE_INCHES = 0.165
+_SPACE = "\N{NO-BREAK SPACE}"
 _HOW_TO_READ = {
     "comparison": "A dot is a random draw, and a box spans the middle half of the draws.",
     "sweep": "A dot is a random draw, and a box spans the middle half of the draws.",
@@ -30,9 +31,12 @@ def add_caption(figure: Figure, caption: str) -> None:
     """Lengthen the figure, and write below all that it holds."""
     lines = textwrap.wrap(caption, int(14.6 * (figure.get_figwidth() - 0.3)))
     room = _LINE_INCHES * len(lines) + 0.12
-    figure.set_figheight(height := figure.get_figheight() + room)
+    height = figure.get_figheight() + room
+    figure.set_figheight(height)
     floor = room / height
-    for legend in (own for own in figure.legends if own.get_window_extent().y0 < figure.dpi / 4):
+    for legend in figure.legends:
+        if legend.get_window_extent().y0 >= figure.dpi / 4:  # It is not at the bottom.
+            continue
         # The layout keeps no room for a legend that is placed by hand.
         legend.set_bbox_to_anchor((0, floor, 1, 1 - floor))
         floor = (legend.get_window_extent().y1 / figure.dpi + 0.05) / height
@@ -50,21 +54,17 @@ def caption_of(target: Mapping[str, Any], scores: pd.DataFrame) -> str:
     settings = "; ".join((tuned["method"] + ", " + tuned["tuned"]).unique())
     draws = scores.groupby("method", sort=False)["repeat"].nunique()
     usual = scores.groupby("study")["repeat"].nunique().min()
-    marks = {
-        f"{TUNED_MARK}\N{NO-BREAK SPACE}Tuned by our search on other draws: {settings}.": settings,
-        f"{REUSED_MARK}\N{NO-BREAK SPACE}Taken from the published scores.": any(scores["reused"]),
-    }
-    sentences = [
-        target["caption"],
-        _PURITY if "purity" in set(scores["metric"]) else "",
-        *(_HOW_TO_READ.get(study["plot"], "") for study in studies),
-        *(f"{name} ran on {count} draws." for name, count in draws[draws < usual].items()),
-        *(
-            _DIVIDER
-            for study in studies
-            if study["plot"] == "comparison" and study.get("additions")
-        ),
-        *(sentence for name in draws.index for sentence in target["descriptions"][name]),
-        *(meaning for meaning, is_used in marks.items() if is_used),
-    ]
+    sentences = [target["caption"]]
+    if "purity" in set(scores["metric"]):
+        sentences.append(_PURITY)
+    sentences += [_HOW_TO_READ.get(study["plot"], "") for study in studies]
+    sentences += [f"{name} ran on {count} draws." for name, count in draws[draws < usual].items()]
+    if any(study["plot"] == "comparison" and study.get("additions") for study in studies):
+        sentences.append(_DIVIDER)
+    for name in draws.index:
+        sentences += target["descriptions"][name]
+    if settings:
+        sentences.append(f"{TUNED_MARK}{_SPACE}Tuned by our search on other draws: {settings}.")
+    if any(scores["reused"]):
+        sentences.append(f"{REUSED_MARK}{_SPACE}Taken from the published scores.")
     return " ".join(dict.fromkeys(filter(None, sentences)))

@@ -1,6 +1,7 @@
 """A target's figure: a grid of panels, with its title and what a reader must know of the run."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import matplotlib as mpl
@@ -15,7 +16,7 @@ from ldfa._suite.colours import CONTROL
 from ldfa._suite.plots.captions import add_caption, add_heading, caption_of
 from ldfa._suite.plots.overview import overview_figure
 from ldfa._suite.plots.panels import PANELS, fit_scale
-from ldfa._suite.scoring.settings import method_labels, study_methods
+from ldfa._suite.scoring.settings import TUNED_MARK, method_labels, study_methods
 from ldfa._suite.sources import stand_in_note
 from ldfa._types import Array
 
@@ -30,16 +31,25 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _grid(
-    n_panels: int, columns: int, inches: Sequence[float], bare: float | None, narrowest: float
+    n_panels: int,
+    columns: int,
+    inches: Sequence[float],
+    column_width: float | None,
+    narrowest: float,
 ) -> tuple[Figure, list[Axes]]:
-    """A bare figure has that width, and only as many columns as leave a panel its narrowest."""
+    """A figure with a panel of these `inches` for each of `n_panels`.
+
+    A figure that must be `column_width` wide gets only as many columns as leave each `narrowest`.
+    """
     width, height = inches
-    columns = min(columns, n_panels, max(1, int(bare / narrowest)) if bare else columns)
-    rows = -(-n_panels // columns)
-    columns = -(-n_panels // rows)  # the fewest that need no more rows, so that the grid is full
+    columns = min(columns, n_panels)
+    if column_width:
+        columns = min(columns, max(1, int(column_width / narrowest)))
+    rows = ceil(n_panels / columns)
+    columns = ceil(n_panels / rows)  # the fewest that need no more rows, so that the grid is full
     size = max(columns * width, 6), rows * height + 0.8
-    if bare:
-        size = bare, rows * min(0.7 * height, 1.15 * bare / columns) + 0.3
+    if column_width:
+        size = column_width, rows * min(0.7 * height, 1.15 * column_width / columns) + 0.3
     figure = Figure(figsize=size)
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(n_panels)]
 
@@ -57,26 +67,30 @@ def _zoom_past_strays(axes: Axes, places: Array) -> None:
 
 
 def maps_figure(scores: pd.DataFrame, points: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
-    columns, bare = target.get("columns", 2), target.get("column_width")
+    """A map for each method and data set, headed by its scores."""
+    columns = target.get("columns", 2)
+    width = target.get("column_width")
     place = ["source", "method"] if "source" in points else ["method"]
-    maps, several = points.groupby(place, sort=False), scores["source"].nunique() > 1
-    figure, grid = _grid(len(maps), columns, (2.7, 2.6) if columns > 4 else (3.6, 3.1), bare, 1.3)
+    maps = points.groupby(place, sort=False)
+    several_sets = scores["source"].nunique() > 1
+    figure, grid = _grid(len(maps), columns, (2.7, 2.6) if columns > 4 else (3.6, 3.1), width, 1.3)
     for axes, (names, rows) in zip(grid, maps, strict=True):
         places, labels = rows[["dim1", "dim2"]].to_numpy(), rows["label"].to_numpy()
         handles = scatter_classes(axes, places, labels, rasterized=len(points) > _MOST_VECTOR_DOTS)
         _zoom_past_strays(axes, places)
-        own = scores.merge(rows[[*place, "repeat"]][:1]).set_index("metric")
-        if several:
-            told = ", ".join(f"{metric} {value:.2f}" for metric, value in own["value"].items())
+        found = scores.merge(rows[[*place, "repeat"]][:1]).set_index("metric")
+        if several_sets:
+            told = ", ".join(f"{metric} {value:.2f}" for metric, value in found["value"].items())
             axes.set_title(f"{names[-1]}\n{told}")
             axes.set_ylabel(names[0] if axes.get_subplotspec().is_first_col() else "")  # type: ignore[union-attr]
         else:
-            metric = own.index[0]
-            value, chance = own.loc[metric, ["value", "chance"]]
+            metric = found.index[0]
+            value, chance = found.loc[metric, ["value", "chance"]]
             name = method_labels(scores)[names[-1]]
-            score = f"{metric} {value:.2f}"
-            axes.set_title(f"{name}\n{score}" if bare else f"{name}: {score} (chance {chance:.2f})")
-    class_legend(figure, {} if several or bare else handles, "Class")
+            told = f"{metric} {value:.2f}"
+            axes.set_title(f"{name}\n{told}" if width else f"{name}: {told} (chance {chance:.2f})")
+    if not several_sets and not width:
+        class_legend(figure, handles, "Class")
     return figure
 
 
@@ -87,7 +101,7 @@ def _panels(scores: pd.DataFrame, target: Mapping[str, Any]) -> list[tuple[Any, 
         study = target["studies"][name]
         if study["plot"] == "sweep" and len(study["sweep"]) > 1 and rows["method"].nunique() > 1:
             by_method = rows.groupby("method", sort=False)
-            panels += [(study | {"title": method}, own) for method, own in by_method]
+            panels += [(study | {"title": method}, part) for method, part in by_method]
         else:
             panels.append((study, rows))
     return panels
@@ -122,12 +136,13 @@ def scores_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
         alike = (scores[shared] == rows[shared].iloc[0]).all(axis=1)
         fit_scale(axes, study["plot"], rows, scores[alike])
         axes.set_title(_panel_title(study, rows, by_metric=_differ_only_in_metric(scores)))
-        legend |= dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
+        handles, labels = axes.get_legend_handles_labels()
+        legend |= dict(zip(labels, handles, strict=True))
     if legend:
-        names = [name for name in legend if f"{name} †" not in legend]
+        names = [name for name in legend if f"{name} {TUNED_MARK}" not in legend]
         names.sort(key=lambda name: name == "chance")
         handles = [legend[name] for name in names]
-        across = min(6, int(figure.get_figwidth() / 1.4)) or 1
+        across = max(1, min(6, int(figure.get_figwidth() / 1.4)))
         figure.legend(handles, names, loc="outside lower center", ncols=across, frameon=False)
     return figure
 
@@ -149,7 +164,7 @@ def _shown(table: pd.DataFrame, target: Mapping[str, Any]) -> pd.DataFrame:
 def draw_target(
     target: Mapping[str, Any], note: str, tables: Sequence[pd.DataFrame], paths: Sequence[PathLike]
 ) -> None:
-    """`tables` is the scores, and for a figure of maps the points too."""
+    """Draw and save a target's figure, from its scores and, for a figure of maps, its points."""
     scores, *points = (_shown(table, target) for table in tables)
     width = target.get("column_width")
     with house_style(), mpl.rc_context(_SMALL_TYPE if width else {}):
@@ -158,8 +173,10 @@ def draw_target(
             source, *others = scores["source"].unique()
             title = target["title"] if others else f"{target['title']}: {source}"
         else:
-            whole = any(study["plot"] == "overview" for study in target["studies"].values())
-            figure = (overview_figure if whole else scores_figure)(scores, target)
+            if any(study["plot"] == "overview" for study in target["studies"].values()):
+                figure = overview_figure(scores, target)
+            else:
+                figure = scores_figure(scores, target)
             count = scores.groupby("study")["repeat"].nunique().min()
             source = f": {scores['source'].iloc[0]}" if _differ_only_in_metric(scores) else ""
             title = f"{target['title']}{source}, {_counted(count, 'repeat')}"

@@ -17,15 +17,16 @@ _CELL = ["group", "source", "method", "metric"]
 
 
 def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
-    """The sets are grouped by their studies' titles, and each group opens with its mean."""
+    """Draw the sets grouped by their studies' titles, with each group's mean at its top."""
     studies = target["studies"]
     groups = {name: study.get("title", "") for name, study in studies.items()}
     means = group_means(scores, groups)
-    by_draw = pd.concat(group_means(own, groups) for _, own in scores.groupby("repeat"))
+    by_draw = pd.concat(group_means(draw, groups) for _, draw in scores.groupby("repeat"))
     ranges = by_draw.groupby(_CELL)["value"].agg(["min", "max"]).reset_index()
     rows = means[["group", "source"]].drop_duplicates().reset_index(drop=True)
     rows["place"] = rows.index + 0.6 * (rows["source"] == "").cumsum()
-    means, metrics = means.merge(rows).merge(ranges), means["metric"].unique()
+    metrics = means["metric"].unique()
+    means = means.merge(rows).merge(ranges)
     colours = target["colours"]  # forms of one method share a colour, and so a marker
     families = list(dict.fromkeys(colours[method] for method in means["method"]))
     hollow = {name for study in studies.values() for name in study.get("additions", [])}
@@ -36,12 +37,13 @@ def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     )
     grid = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
     for axes, metric in zip(grid, metrics, strict=True):
-        for method, own in means[means["metric"] == metric].groupby("method", sort=False):
-            number, colour = families.index(colours[method]), colours[method]
-            heights = own["place"] + 0.84 * ((order.index(method) + 0.5) / len(order) - 0.5)
-            axes.hlines(heights, own["min"], own["max"], colors=colour, linewidth=0.8)
+        for method, marks in means[means["metric"] == metric].groupby("method", sort=False):
+            colour = colours[method]
+            number = families.index(colour)
+            heights = marks["place"] + 0.84 * ((order.index(method) + 0.5) / len(order) - 0.5)
+            axes.hlines(heights, marks["min"], marks["max"], colors=colour, linewidth=0.8)
             axes.scatter(
-                own["value"],
+                marks["value"],
                 heights,
                 s=24 if number == 0 else 12,
                 marker=_MARKERS[number % len(_MARKERS)],
@@ -66,8 +68,8 @@ def overview_figure(scores: pd.DataFrame, target: Mapping[str, Any]) -> Figure:
     for tick, source in zip(ticks, rows["source"], strict=True):
         tick.label1.set_fontweight("normal" if source else "bold")
     grid[0].set_ylim(rows["place"].max() + 0.6, 0)
-    legend = dict(zip(*grid[-1].get_legend_handles_labels()[::-1], strict=True))
-    handles = [legend[name] for name in order]
+    handles, methods = grid[-1].get_legend_handles_labels()
+    handles = [handles[methods.index(name)] for name in order]
     labels = method_labels(scores)
     figure.legend(
         handles, [labels[name] for name in order], loc="outside right center", frameon=False

@@ -38,8 +38,9 @@ def _boxes(
     axes: Axes, values: pd.Series, places: Any, width: float, colours: list[Any], upright: bool
 ) -> None:
     """Tukey's boxes at numbered places, with the repeats on top. Each value has a colour."""
-    x, y = (np.asarray(part) for part in ((places, values) if upright else (values, places)))
-    shades, scores = dict(zip(places, map(to_hex, colours), strict=True)), np.asarray(values)
+    scores = np.asarray(values)
+    x, y = (np.asarray(places), scores) if upright else (scores, np.asarray(places))
+    shades = dict(zip(places, map(to_hex, colours), strict=True))
     drawn = axes.bxp(
         cbook.boxplot_stats([scores[np.asarray(places) == place] for place in shades]),
         list(shades),
@@ -55,23 +56,17 @@ def _boxes(
     for box, shade in zip(drawn["boxes"], shades.values(), strict=True):
         box.set(facecolor=shade, edgecolor=_BOX_LINE["color"], linewidth=_BOX_LINE["linewidth"])
     size = 6 if len(values) > 3 * len(set(places)) else 20
-    axes.scatter(
-        x,
-        y,
-        s=size,
-        c=[shades[place] for place in places],
-        edgecolors="0.15",
-        linewidths=0.3,
-        zorder=4,
-    )
+    dots = [shades[place] for place in places]
+    axes.scatter(x, y, s=size, c=dots, edgecolors="0.15", linewidths=0.3, zorder=4)
 
 
 def comparison(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     """A box a method: the paper's first, then a divider, then the rest."""
-    (places, methods), controls = rows["method"].factorize(), study.get("controls", [])
-    colours = list(rows["colour"].mask(rows["method"].isin(controls), CONTROL))
+    places, methods = rows["method"].factorize()
+    colours = list(rows["colour"].mask(rows["method"].isin(study.get("controls", [])), CONTROL))
     _boxes(axes, rows["value"], places, 0.8, colours, upright=False)
-    if (above := methods.isin(study["methods"]).sum()) < len(methods):
+    above = methods.isin(study["methods"]).sum()
+    if above < len(methods):
         axes.axhline(above - 0.5, color="0.5", linewidth=0.7)
     axes.set_yticks(range(len(methods)), list(method_labels(rows).values()))
     axes.set(xlabel=_metric_name(rows), ylim=(len(methods) - 0.5, -0.5))
@@ -118,26 +113,29 @@ def sweep(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     places = _sweep_axis(axes, rows, across)
     series = list(rows.groupby(SWEPT + others[0] if others else "method", sort=False))
     width = 0.8 / len(series)
-    for number, (name, own) in enumerate(series):
-        colour = colormaps["viridis_r"](_DARKEST_BOX * (number + 0.5) / len(series))
-        label = f"{_AXIS_NAMES.get(others[0], others[0])}: {name}" if others else name
-        if not others:
-            colour, label = own["colour"].iloc[0], method_labels(rows)[name]
-        at = own[SWEPT + across].map(places) - 0.4 + (number + 0.5) * width
-        _boxes(axes, own["value"], at, width, [colour] * len(own), upright=True)
+    for number, (name, scores) in enumerate(series):
+        if others:
+            colour = colormaps["viridis_r"](_DARKEST_BOX * (number + 0.5) / len(series))
+            label = f"{_AXIS_NAMES.get(others[0], others[0])}: {name}"
+        else:
+            colour = scores["colour"].iloc[0]
+            label = method_labels(rows)[name]
+        at = scores[SWEPT + across].map(places) - 0.4 + (number + 0.5) * width
+        _boxes(axes, scores["value"], at, width, [colour] * len(scores), upright=True)
         if len(series) > 1:
             axes.fill([], [], facecolor=colour, edgecolor="0.25", linewidth=0.7, label=label)
 
 
 def lines(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> None:
     """Each method's mean along the swept setting, with a standard deviation either side."""
-    across, controls = next(iter(study["sweep"])), study.get("controls", [])
+    across = next(iter(study["sweep"]))
+    controls = study.get("controls", [])
     places = _sweep_axis(axes, rows, across)
     look: Any = {"marker": "o", "markersize": 3, "linewidth": 1.2, "elinewidth": 0.6}
-    for method, own in rows.groupby("method", sort=False):
-        scores = own.groupby(SWEPT + across, sort=False)["value"].agg(["mean", "std"]).fillna(0)
-        at, colour = [places[value] for value in scores.index], own["colour"].iloc[0]
-        style: Any = {"color": colour, "label": method_labels(own)[method]}
+    for method, repeats in rows.groupby("method", sort=False):
+        scores = repeats.groupby(SWEPT + across, sort=False)["value"].agg(["mean", "std"]).fillna(0)
+        at = [places[value] for value in scores.index]
+        style: Any = {"color": repeats["colour"].iloc[0], "label": method_labels(repeats)[method]}
         if method in controls:  # on top, but dashed, as it may all but equal another
             style |= {"color": str(0.15 + 0.4 * (controls.index(method) % 2)), "marker": ""}
             style |= {"linestyle": (0, (2, 3))}
@@ -163,7 +161,9 @@ def fit_scale(axes: Axes, plot: str, rows: pd.DataFrame, alike: pd.DataFrame) ->
     """Fit the axis of scores to those `alike`, and mark chance: at the edge, if it is far off."""
     if plot in ("grid", "differences"):
         return
-    values, chance, upright = alike["value"], rows["chance"].mean(), plot != "comparison"
+    values = alike["value"]
+    chance = rows["chance"].mean()
+    upright = plot != "comparison"
     if plot == "lines":
         points = alike.groupby(["study", "dataset", "method", "setting"])["value"]
         spread = points.std().fillna(0)
@@ -177,11 +177,14 @@ def fit_scale(axes: Axes, plot: str, rows: pd.DataFrame, alike: pd.DataFrame) ->
     chances = alike.groupby(["study", "dataset", "metric"])["chance"].mean()
     low = min([low, *chances[chances > low - 0.35 * span]])
     high = max(high, chances.max())
-    (axes.set_ylim if upright else axes.set_xlim)(low - 0.06 * span, high + 0.06 * span)
-    if not upright:
+    if upright:
+        axes.set_ylim(low - 0.06 * span, high + 0.06 * span)
+    else:
+        axes.set_xlim(low - 0.06 * span, high + 0.06 * span)
         axes.locator_params("x", nbins=5, steps=[1, 2, 5, 10])
     if chance >= low - 0.03 * span:
-        (axes.axhline if upright else axes.axvline)(chance, **_CHANCE)
+        draw_line = axes.axhline if upright else axes.axvline
+        draw_line(chance, **_CHANCE)
     else:
         said = f"{'↓' if upright else '←'} chance {chance:.{2 if chance > 0.095 else 3}f}"
         look: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "size": 8}

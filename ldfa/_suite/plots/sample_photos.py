@@ -21,7 +21,9 @@ _CLASSES, _EACH = 5, 7
 def draw_sample_photos(
     source: PhotoSource, files: Sequence[Path], job: Mapping[str, Any], paths: Sequence[PathLike]
 ) -> None:
-    index, rng = pooled_index(source, files, job.get("pool")), np.random.default_rng(0)
+    """Draw a row of photographs for each of a few random classes."""
+    index = pooled_index(source, files, job.get("pool"))
+    rng = np.random.default_rng(0)
     rows = {
         label: rng.permutation([name for name in index if index[name] == label])[:_EACH]
         for label in rng.permutation(sorted(set(index.values())))[:_CLASSES]
@@ -29,9 +31,8 @@ def draw_sample_photos(
     photos = dict(source.read(files, {str(name) for names in rows.values() for name in names}))
     with house_style():
         figure = Figure(figsize=(1.2 * _EACH, 1.4 * len(rows) + 0.6))
-        for axes, (label, names) in zip(
-            figure.subplots(len(rows), squeeze=False)[:, 0], rows.items(), strict=True
-        ):
+        grid = figure.subplots(len(rows), squeeze=False)[:, 0]
+        for axes, (label, names) in zip(grid, rows.items(), strict=True):
             opened = (Image.open(BytesIO(photos[name])).convert("RGB") for name in names)
             tiles = [
                 ImageOps.expand(ImageOps.fit(image, (160, 160)), 3, "white") for image in opened

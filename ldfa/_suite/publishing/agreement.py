@@ -20,7 +20,8 @@ def read_tolerances(folder: Path) -> dict[tuple[str, ...], float]:
     The keys are a metric, a method and a width, and each beginning of those.
     """
     tolerances: dict[tuple[str, ...], float] = {(): LEAST_TOLERANCE}
-    if (path := folder / "rounding.csv").is_file():
+    path = folder / "rounding.csv"
+    if path.is_file():
         one_draw = [*_KINDS_OF_SCORE, "study", "dataset", "repeat"]
         spreads = read_table(path).groupby(one_draw)["value"].std()
         for place, allowed in (SPREADS * spreads).round(3).items():
@@ -39,13 +40,13 @@ def tolerances_of(scores: pd.DataFrame, tolerances: Mapping[tuple[str, ...], flo
 
 
 def beside_published(
-    own: pd.DataFrame, published: pd.DataFrame, tolerances: Mapping[tuple[str, ...], float]
+    scores: pd.DataFrame, published: pd.DataFrame, tolerances: Mapping[tuple[str, ...], float]
 ) -> pd.DataFrame:
     """The scores that both have for the same data and seed, but for times and reused ones."""
-    own = own[(own["metric"] != "seconds") & (own["reused"] == "")]
-    allowed = tolerances_of(own, tolerances)
+    scores = scores[(scores["metric"] != "seconds") & (scores["reused"] == "")]
+    allowed = tolerances_of(scores, tolerances)
     theirs = published[[*SAME_SCORE, "value"]].rename(columns={"value": "published"})
-    both = own[[*SAME_SCORE, "value"]].assign(tolerance=allowed).merge(theirs, on=SAME_SCORE)
+    both = scores[[*SAME_SCORE, "value"]].assign(tolerance=allowed).merge(theirs, on=SAME_SCORE)
     return both.assign(difference=(both["value"] - both["published"]).round(6))
 
 
@@ -65,27 +66,30 @@ def _other_data(target: str, datasets: Iterable[str], folders: Iterable[Path]) -
     paths = [folder / f"{target}.provenance.json" for folder in folders]
     if not all(path.is_file() for path in paths):
         return ""
-    own, theirs = (json.loads(path.read_text())["data"] for path in paths)
-    differing = ", ".join(name for name in datasets if own.get(name) != theirs.get(name))
-    remark = f"\n    The checksums of {differing} differ: other data, or the same packed anew."
-    return remark if differing else ""
+    ours, theirs = (json.loads(path.read_text())["data"] for path in paths)
+    differing = ", ".join(name for name in datasets if ours.get(name) != theirs.get(name))
+    if not differing:
+        return ""
+    return f"\n    The checksums of {differing} differ, so it is other data or is packed otherwise."
 
 
 def compare_with_published(results: Path, published: Path, targets: Iterable[str]) -> str:
     """Write the scores side by side into the run's folder, and return a few lines on them."""
-    found: dict[str, pd.DataFrame] = {}
-    path = results / "against-published.csv"
-    scored = [own for target in targets if (own := results / f"{target}.csv").is_file()]
-    for own in scored:
-        if (published / own.name).is_file():
-            tables = read_table(own), read_table(published / own.name)
-            both = beside_published(*tables, read_tolerances(published))
-            found |= {own.stem: both} if len(both) else {}
+    scored = [target for target in targets if (results / f"{target}.csv").is_file()]
     if not scored:
         return ""
+    tolerances = read_tolerances(published)
+    found: dict[str, pd.DataFrame] = {}
+    for target in scored:
+        ours, theirs = results / f"{target}.csv", published / f"{target}.csv"
+        if theirs.is_file():
+            both = beside_published(read_table(ours), read_table(theirs), tolerances)
+            if len(both):
+                found[target] = both
+    path = results / "against-published.csv"
     if not found:
         path.unlink(missing_ok=True)
-        return "No published score is for what this run computed."
+        return "No published score has the data and settings of one that this run computed."
     write_table(pd.concat(found, names=["target"]).reset_index("target"), path)
     folders = results, published
     lines = [

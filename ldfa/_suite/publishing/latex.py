@@ -39,7 +39,8 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _caption(title: str, block: pd.DataFrame, labels: Iterable[str]) -> str:
-    first, repeats = block.iloc[0], block["repeats"].max()
+    first = block.iloc[0]
+    repeats = block["repeats"].max()
     study = "" if first["study"] == "main" else f" ({first['study']})"
     sentences = [f"{title}{study}.", f"{axis_name(first['metric'])}:"]
     sentences += [f"means of {repeats} draws, with 95% intervals." if repeats > 1 else "one draw."]
@@ -52,19 +53,32 @@ def _caption(title: str, block: pd.DataFrame, labels: Iterable[str]) -> str:
 
 def _table(title: str, block: pd.DataFrame) -> str:
     sources = dict(zip(block["dataset"], block["source"], strict=True))
-    labels, ranked = method_labels(block), block["mean_rank"].notna().any()
-    header = ["Method", *map(as_latex, sources.values()), *(["Mean rank"] if ranked else [])]
+    labels = method_labels(block)
+    ranked = block["mean_rank"].notna().any()
+    header = ["Method", *map(as_latex, sources.values())]
+    if ranked:
+        header.append("Mean rank")
     body = []
     for (method, setting), rows in block.groupby(ROW, sort=False):
         cells = {row["dataset"]: _cell(row) for row in rows.to_dict("records")}
         name = as_latex(", ".join(filter(None, [labels[method], setting])))
-        rank = [f"{rows['mean_rank'].iloc[0]:.2f}".replace("nan", "--")] if ranked else []
-        body.append(_line([name, *(cells.get(dataset, "--") for dataset in sources), *rank]))
+        line = [name, *(cells.get(dataset, "--") for dataset in sources)]
+        if ranked:
+            rank = rows["mean_rank"].iloc[0]
+            line.append("--" if math.isnan(rank) else f"{rank:.2f}")
+        body.append(_line(line))
     lines = [
-        *(r"\begin{table*}", r"\centering", rf"\caption{_caption(title, block, labels.values())}"),
+        r"\begin{table*}",
+        r"\centering",
+        rf"\caption{_caption(title, block, labels.values())}",
         rf"\begin{{tabular}}{{l{'r' * (len(header) - 1)}}}",
-        *(r"\toprule", _line(header), r"\midrule", *body, r"\bottomrule"),
-        *(r"\end{tabular}", r"\end{table*}"),
+        r"\toprule",
+        _line(header),
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table*}",
     ]
     return "\n".join(lines)
 

@@ -19,15 +19,17 @@ FIRST_DEVELOPMENT_SEED = 1000
 DEVELOPMENT = "development"
 
 
-def _check_reuse(job: Mapping[str, Any], entries: Sequence[Entry]) -> None:
-    """Data that had yet to be downloaded was planned as if it were the published data."""
-    reused = {e.place["dataset"]: e.record.data for e in entries if e.record.maker.reused}
+def _checked_entries(job: Mapping[str, Any]) -> list[Entry]:
+    """The job's records, unless scores were reused for a download that proved to be other data."""
+    entries = read_entries(job)
+    reused = {place["dataset"]: record.data for place, _, record in entries if record.maker.reused}
     for dataset in reused.keys() & job["receipts"].keys():
         if read_checksums(job["receipts"][dataset]).keys() != reused[dataset].checksums.keys():
             raise SystemExit(
                 f"The files of {dataset} are not those behind the published scores. "
                 "Repeat the command, and its scores will be computed."
             )
+    return entries
 
 
 def _write_scores(job: Mapping[str, Any], entries: Sequence[Entry], stem: str | Path) -> None:
@@ -39,8 +41,8 @@ def _write_scores(job: Mapping[str, Any], entries: Sequence[Entry], stem: str | 
 
 
 def write_tables(job: Mapping[str, Any]) -> None:
-    """All the tables of one target."""
-    _check_reuse(job, entries := read_entries(job))
+    """Write one target's scores, their provenance, and their summary as CSV and LaTeX."""
+    entries = _checked_entries(job)
     _write_scores(job, entries, job["stem"])
     summary = summary_table(score_table(entries), job["lower_is_better"])
     cells = summary.map(lambda cell: inert(cell) if isinstance(cell, str) else cell)
@@ -56,11 +58,12 @@ def publish(target: str, job: Mapping[str, Any], folder: Path) -> str:
     """
     if origin()["commit"].endswith(("dirty", "unknown")):
         raise SystemExit("Commit first: a published table names the commit that made it.")
-    _check_reuse(job, entries := read_entries(job))
+    entries = _checked_entries(job)
     kept = sum(entry.record.maker.reused for entry in entries)
     for entry in entries:
         entry.record.maker = replace(entry.record.maker, reused=False)
     if min(entry.record.seed for entry in entries) >= FIRST_DEVELOPMENT_SEED:
-        (folder := folder / DEVELOPMENT).mkdir(exist_ok=True)
+        folder = folder / DEVELOPMENT
+        folder.mkdir(exist_ok=True)
     _write_scores(job, entries, folder / target)
     return f"Published {target}: {len(entries) - kept} runs computed, and {kept} kept."

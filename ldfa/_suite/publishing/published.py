@@ -33,7 +33,7 @@ _SEARCHING_CONFIGS = ("search", "peers-search")
 
 
 def _published_config(root: Path) -> Config:
-    """Read afresh, so that no user's overlay changes what is published."""
+    """The config of the published results, read afresh so that no user's overlay changes it."""
     return read_config(root / "config", "stand-ins") | {"extras": True}
 
 
@@ -49,11 +49,16 @@ def read_findings(root: Path) -> Findings:
     config, folder = _published_config(root), root / PUBLISHED
     published = (target for target in config["targets"] if (folder / f"{target}.csv").is_file())
     tables = {target: read_table(folder / f"{target}.csv") for target in published}
-    provenance = {t: read_provenance(folder / f"{t}.provenance.json") for t in tables}
-    judged = judge(config["claims"], tables, set_ups_by_claim(config))
-    whole_run = json.loads(path.read_text()) if (path := folder / RUN_RECORD).is_file() else None
-    checks = current_verification(folder), _read_development(root), whole_run
-    return Findings(tables, provenance, judged, config["targets"], *checks)
+    whole_run = folder / RUN_RECORD
+    return Findings(
+        tables,
+        {target: read_provenance(folder / f"{target}.provenance.json") for target in tables},
+        judge(config["claims"], tables, set_ups_by_claim(config)),
+        config["targets"],
+        current_verification(folder),
+        _read_development(root),
+        json.loads(whole_run.read_text()) if whole_run.is_file() else None,
+    )
 
 
 def _pictures(config: Config, name: str, scores: pd.DataFrame) -> dict[str, dict[str, Any]]:

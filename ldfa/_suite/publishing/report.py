@@ -31,7 +31,7 @@ _SET_UP_COLUMNS |= {"in_words": "after correction", "verdict": "strict verdict"}
 
 
 def _html(table: pd.DataFrame) -> str:
-    """pandas escapes the cells. Columns with nothing in them are left out."""
+    """The table as HTML, with its cells escaped and without its empty columns."""
     table = table.loc[:, (table != "").any()].rename(columns=lambda name: name.replace("_", " "))
     return re.sub(r"\n +", "", table.to_html(index=False, border=0, na_rep="", justify="left"))
 
@@ -41,7 +41,7 @@ def _embedded(picture: PathLike) -> str:
 
 
 def _image(picture: PathLike, address: Callable[[PathLike], str]) -> dict[str, Any]:
-    """With its size known, an image that loads late does not move what a link points to."""
+    """An image's attributes. With its size known, loading it late moves nothing on the page."""
     with Image.open(picture) as image:
         return {"src": address(picture), "width": image.width, "height": image.height}
 
@@ -93,7 +93,7 @@ def _section(
 
 
 def write_report(job: Mapping[str, Any], path: PathLike, linked: bool = False) -> None:
-    """A `linked` report points to its pictures and scores. Any other holds them, to be sent on."""
+    """Write the report. A `linked` one points to its pictures and scores; any other holds them."""
 
     def link(file: PathLike) -> str:
         return Path(os.path.relpath(file, Path(path).parent)).as_posix()
@@ -105,8 +105,9 @@ def write_report(job: Mapping[str, Any], path: PathLike, linked: bool = False) -
         heading: [claims[row["claim"]] for row in rows]
         for heading, rows in claims_by_robustness(judged).items()
     }
-    # The paper's figures come first, by number.
-    sections = sorted(job["sections"], key=lambda s: s["name"] if s["name"][:3] == "fig" else "~")
+    figures = [section for section in job["sections"] if section["name"].startswith("fig")]
+    others = [section for section in job["sections"] if section not in figures]
+    sections = sorted(figures, key=lambda section: section["name"]) + others
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     content = page.render(

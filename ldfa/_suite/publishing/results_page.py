@@ -73,17 +73,23 @@ def _confirmation(findings: Findings) -> list[dict[str, Any]]:
     return rows
 
 
+def _mean_with_interval(differences: pd.Series) -> str:
+    return points_with_interval(paired_outcome(differences, 0))
+
+
 def _networks(findings: Findings) -> list[dict[str, Any]]:
     """What each reading gains from its trained networks, in the mean over the data sets."""
-    rows, none = [], pd.DataFrame(columns=["study", "metric"])
-    for (_, metric), study in findings.tables.get("audit", none).groupby(["study", "metric"]):
+    if "audit" not in findings.tables:
+        return []
+    rows = []
+    for (_, metric), study in findings.tables["audit"].groupby(["study", "metric"]):
         means = study.pivot_table("value", "repeat", "method", sort=False)
         base = means.columns[0]
         gains = {
-            f"over {kind.lower()}": points_with_interval(paired_outcome(means[base] - means[m], 0))
+            f"over {kind.lower()}": _mean_with_interval(means[base] - means[method])
             for kind in ("Untrained networks", "No networks")
-            for m in means.columns
-            if m.startswith(kind)
+            for method in means.columns
+            if method.startswith(kind)
         }
         if gains:
             rows.append({"reading": base, "score": metric, "draws": len(means)} | gains)
@@ -92,9 +98,11 @@ def _networks(findings: Findings) -> list[dict[str, Any]]:
 
 def _audit(of_rivals: bool, findings: Findings) -> list[dict[str, Any]]:
     """Each control, against the first method of its study: over all the sets, then on each."""
-    if (scores := findings.tables.get("audit")) is None:
+    if "audit" not in findings.tables:
         return []
-    rows, scores = [], scores[scores["study"].str.startswith("unsaid_") == of_rivals]
+    scores = findings.tables["audit"]
+    scores = scores[scores["study"].str.startswith("unsaid_") == of_rivals]
+    rows = []
     for (name, metric), study in scores.groupby(["study", "metric"], sort=False):
         wide = study.pivot_table("value", ["source", "repeat"], "method", sort=False)
         base, *controls = wide.columns
@@ -102,11 +110,9 @@ def _audit(of_rivals: bool, findings: Findings) -> list[dict[str, Any]]:
         subject = f"{base}, {metric}" + (f", {title}" if title and not of_rivals else "")
         for control in controls:
             change = (wide[control] - wide[base]).dropna()
-            columns = [
-                ("mean", change.groupby("repeat").mean()),
-                *change.groupby("source", sort=False),
-            ]
-            points = {where: points_with_interval(paired_outcome(own, 0)) for where, own in columns}
+            points = {"mean": _mean_with_interval(change.groupby("repeat").mean())}
+            for source, on_source in change.groupby("source", sort=False):
+                points[source] = _mean_with_interval(on_source)
             rows.append({"of": subject, "control": control} | points)
     return rows
 
@@ -133,8 +139,10 @@ def _leads(findings: Findings) -> list[dict[str, Any]]:
     if "peers" not in findings.tables:
         return []
     leads = {}
-    for metric, own in _peers(findings).query("metric != 'seconds'").groupby("metric", sort=False):
-        wide = own.pivot_table("value", "source", "method", sort=False)
+    for metric, means in (
+        _peers(findings).query("metric != 'seconds'").groupby("metric", sort=False)
+    ):
+        wide = means.pivot_table("value", "source", "method", sort=False)
         best = wide.loc[""].drop("FastLDFA").idxmax()
         points = (100 * (wide["FastLDFA"] - wide[best])).round(9).map("{:+.1f}".format)
         leads[metric] = {"the best rival": best} | points.rename({"": "mean"}).to_dict()
@@ -148,13 +156,13 @@ def _verified(findings: Findings) -> list[dict[str, Any]]:
     return [
         {
             "table": target,
-            "scores": len(own),
-            "equal": (own["difference"] == 0).sum(),
-            "within tolerance": ((own["outcome"] == "within") & (own["difference"] != 0)).sum(),
-            "outside": (own["outcome"] == "outside").sum(),
-            "not recomputed": own["value"].isna().sum(),
+            "scores": len(rows),
+            "equal": (rows["difference"] == 0).sum(),
+            "within tolerance": ((rows["outcome"] == "within") & (rows["difference"] != 0)).sum(),
+            "outside": (rows["outcome"] == "outside").sum(),
+            "not recomputed": rows["value"].isna().sum(),
         }
-        for target, own in findings.verification.groupby("target", sort=False)
+        for target, rows in findings.verification.groupby("target", sort=False)
     ]
 
 
@@ -165,8 +173,10 @@ def _times(findings: Findings) -> list[dict[str, Any]]:
     minutes = pd.Series(findings.whole_run["core_seconds_by_target"]) / 60
     long = minutes[minutes >= _MINUTES_WORTH_A_ROW].sort_values(ascending=False)
     short = minutes.drop(long.index)
-    rows = long.to_dict() | ({", ".join(short.index): short.sum()} if len(short) else {})
-    return [{"target": name, "core minutes": f"{own:.0f}"} for name, own in rows.items()]
+    rows = long.to_dict()
+    if len(short):
+        rows[", ".join(short.index)] = short.sum()
+    return [{"target": name, "core minutes": f"{time:.0f}"} for name, time in rows.items()]
 
 
 _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
@@ -182,10 +192,15 @@ _TABLES: dict[str, Callable[[Findings], list[dict[str, Any]]]] = {
 }
 
 
-def _rows(name: str, findings: Findings) -> list[dict[str, Any]]:
-    return _TABLES[name](findings) if name in _TABLES else SEARCH_TABLES[name](findings.development)
-
-
 def refill(page: str, findings: Findings) -> str:
     """The page, with a fresh table between each pair of markers."""
-    return _BLOCK.sub(lambda m: f"{m[1]}{_markdown(_rows(m[2], findings))}\n\n{m[3]}", page)
+
+    def fresh_block(block: re.Match[str]) -> str:
+        opening, name, closing = block.groups()
+        if name in _TABLES:
+            rows = _TABLES[name](findings)
+        else:
+            rows = SEARCH_TABLES[name](findings.development)
+        return f"{opening}{_markdown(rows)}\n\n{closing}"
+
+    return _BLOCK.sub(fresh_block, page)

@@ -18,7 +18,8 @@ _COLUMNS = {
     ("hog", "1-NN"): "HOG, 1-NN",
     ("hog", "LDA"): "HOG, LDA",
 }
-_SHOWN, _PLAINEST = 6, ["nearest", "orthonormal", ""]
+_SHOWN = 6
+_PLAINEST = ["nearest", "orthonormal", ""]
 _READING = ["neighbourhoods", "constraint", "other change"]
 
 
@@ -52,10 +53,10 @@ def _summary(scores: pd.DataFrame) -> dict[str, str]:
     """One reading's mean in each column, and the share of its axes that single rows take."""
     means = scores.groupby("column")["value"].mean()
     taken = scores.groupby("part")["axes_taken"].mean()
-    return {column: _percent(means[column]) for column in _COLUMNS.values() if column in means} | {
-        "Fig. 13's axes taken": f"{taken['purity']:.0%}",
-        "HOG axes taken": f"{taken['hog']:.0%}",
-    }
+    shown = {column: _percent(means[column]) for column in _COLUMNS.values() if column in means}
+    shown["Fig. 13's axes taken"] = f"{taken['purity']:.0%}"
+    shown["HOG axes taken"] = f"{taken['hog']:.0%}"
+    return shown
 
 
 def _readings(method: str, development: Development) -> list[dict[str, Any]]:
@@ -66,9 +67,9 @@ def _readings(method: str, development: Development) -> list[dict[str, Any]]:
     readings = scores.groupby([scores["at_neighborhoods"], scores["at_constraint"], change])
     rows: list[dict[str, Any]] = [
         dict(zip(_READING, reading, strict=True))
-        | {"mean": own.groupby("part")["value"].mean().mean()}
-        | _summary(own)
-        for reading, own in readings
+        | {"mean": of_reading.groupby("part")["value"].mean().mean()}
+        | _summary(of_reading)
+        for reading, of_reading in readings
     ]
     rows.sort(key=lambda row: -round(row["mean"], 9))
     plainest = [row for row in rows[_SHOWN:] if [row[key] for key in _READING] == _PLAINEST]
@@ -77,15 +78,16 @@ def _readings(method: str, development: Development) -> list[dict[str, Any]]:
 
 def _fresh(development: Development) -> list[dict[str, Any]]:
     methods = _scores(development, "check_").groupby("method", sort=False)
-    return [{"": method} | _summary(own) for method, own in methods if own["part"].nunique() > 1]
+    return [{"": method} | _summary(rows) for method, rows in methods if rows["part"].nunique() > 1]
 
 
 def _fresh_leads(development: Development) -> list[dict[str, Any]]:
     """LDFA's score minus each control's, paired by draw."""
-    scores, leads = _scores(development, "check_"), {}
+    scores = _scores(development, "check_")
+    leads = {}
     for column in _COLUMNS.values():
-        own = scores[scores["column"] == column]
-        draws = own.pivot_table("value", "repeat", "method", sort=False)
+        in_column = scores[scores["column"] == column]
+        draws = in_column.pivot_table("value", "repeat", "method", sort=False)
         leads[column] = {
             control: points_with_interval(paired_outcome(draws["LDFA"] - draws[control], 0))
             for control in draws.columns.drop("LDFA", errors="ignore")
@@ -105,8 +107,8 @@ def _settings(config: str, development: Development) -> list[dict[str, Any]]:
     job = {"searches": searches, "lower_is_better": []}
     tried = pd.DataFrame(choose_winners(job, list(development.tables.values())))
     rows = []
-    for (method, parameter), own in tried.groupby(["method", "parameter"], sort=False):
-        others = own.to_dict("records")
+    for (method, parameter), values in tried.groupby(["method", "parameter"], sort=False):
+        others = values.to_dict("records")
         start = others.pop(searches[method]["parameters"][parameter]["start"])
         rows.append(
             {"method": method, "score at defaults": _percent(start["score"])}
@@ -119,8 +121,8 @@ def _settings(config: str, development: Development) -> list[dict[str, Any]]:
 def _enough(development: Development) -> list[dict[str, Any]]:
     """Each data set's mean purity with each structure, over both readings. The best is bold."""
     rows = []
-    for source, own in development.tables["search_enough"].groupby("source", sort=False):
-        means = own.groupby(["at_depth", "at_n_components"], sort=False)["value"].mean()
+    for source, scores in development.tables["search_enough"].groupby("source", sort=False):
+        means = scores.groupby(["at_depth", "at_n_components"], sort=False)["value"].mean()
         texts = {key: f"{key[0]}, {key[1]}: {_percent(mean)}" for key, mean in means.items()}
         texts[means.idxmax()] = f"**{texts[means.idxmax()]}**"
         rows.append({"data": source, "layers, outputs: purity": "; ".join(texts.values())})

@@ -15,10 +15,8 @@ from ldfa._suite.scoring.tables import read_table, write_table
 VERIFIED = "verify.csv"
 _NOT_RECOMPUTED = "not recomputed"
 _RECOMPUTED = [*SAME_SCORE, "value", "commit", "processor"]
-_COLUMNS = [
-    *("target", *SAME_SCORE, "value", "published", "difference", "tolerance", "outcome"),
-    *("commit", "processor"),
-]
+_CHECK = ["value", "published", "difference", "tolerance", "outcome"]
+_COLUMNS = ["target", *SAME_SCORE, *_CHECK, "commit", "processor"]
 
 
 def _checked(target: str, seed: int, recomputed: pd.DataFrame, folder: Path) -> pd.DataFrame:
@@ -67,7 +65,8 @@ def verify(job: Mapping[str, Any]) -> str:
 
 def publish_verification(verified: Path, folder: Path) -> str:
     """Replace the published rows of the targets that a run has verified, and keep the others."""
-    rows, path = read_verification(verified), folder / VERIFIED
+    rows = read_verification(verified)
+    path = folder / VERIFIED
     if rows["commit"].str.endswith(("dirty", "unknown")).any():
         raise SystemExit("Commit first, then verify: a published table names its commit.")
     targets = rows["target"].unique()

@@ -22,7 +22,8 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Array, y: Array) -> Self:
-        self.classes_, self.estimators_, self.votes_ = np.unique(y), [], []
+        self.classes_ = np.unique(y)
+        self.estimators_, self.votes_ = [], []
         seeds = np.random.RandomState(self.random_state)
         weights = np.full(len(y), 1 / len(y))
         for _ in range(self.n_estimators):
@@ -32,7 +33,9 @@ class BoostedTrees(ClassifierMixin, BaseEstimator):
             )
             weights = weights.clip(np.finfo(float).eps)
             wrong = tree.fit(X, y, sample_weight=weights).predict(X) != y
-            error = np.average(wrong, weights=weights) or 0.5 / len(y)  # half a mistake, if none
+            error = np.average(wrong, weights=weights)
+            if error == 0:  # Half a mistake keeps a perfect tree's vote finite.
+                error = 0.5 / len(y)
             vote = max(np.log((1 - error) / error) + np.log(len(self.classes_) - 1), 0)
             weights = np.exp(np.log(weights) + vote * wrong)
             weights /= weights.sum()

@@ -15,10 +15,10 @@ from ldfa._suite.scoring.settings import SWEPT, as_text
 MIN_REPEATS = 3
 NEAR_CHANCE = 0.05
 _COMPARISON_COLUMNS = [
-    *("claim", "target", "dataset", "source", "metric", "higher", "lower", "margin", "repeats"),
-    *("difference", "low", "high", "outcome", "stands_in_for"),
-    *("p", "near_chance", "unequal_dimensions"),
-]
+    "claim", "target", "dataset", "source", "metric", "higher", "lower", "margin", "repeats",
+    "difference", "low", "high", "outcome", "stands_in_for", "p", "near_chance",
+    "unequal_dimensions",
+]  # fmt: skip
 
 
 class _Scores(NamedTuple):
@@ -58,6 +58,7 @@ def _by_panel(table: pd.DataFrame) -> dict[tuple[str, str], list[_Scores]]:
 
 
 def _select(panel: Sequence[_Scores], side: Mapping[str, Any]) -> list[_Scores]:
+    """The scores that one side of a comparison names, by method, study and swept values."""
     wanted = {column: as_list(value) for column, value in side.items() if column != "at"}
     for name, values in side.get("at", {}).items():
         wanted[SWEPT + name] = list(map(as_text, as_list(values)))
@@ -98,12 +99,13 @@ def _cautions(ours: Sequence[_Scores], rival: _Scores) -> dict[str, bool]:
 
 
 def _means(higher: list[_Scores], lower: list[_Scores], matched: bool) -> Iterator[_Pair]:
-    """Each run of `lower`, against the mean of `higher` in its study, or the matching setting."""
+    """Pair each run of `lower` with the mean of `higher` in its study or, if `matched`, setting."""
     shared = ("study", "setting") if matched else ("study",)
     for rival in lower:
         ours = _select(higher, {column: rival.place[column] for column in shared})
         if ours and rival not in higher:
-            means = {repeat: sum(v) / len(v) for repeat, v in _values_by_repeat(ours).items()}
+            by_repeat = _values_by_repeat(ours)
+            means = {repeat: sum(values) / len(values) for repeat, values in by_repeat.items()}
             names = _describe(ours), _describe([rival])
             yield _Pair(*names, means, rival.by_repeat, _cautions(ours, rival))
 
@@ -112,9 +114,10 @@ def _ranges(higher: list[_Scores], lower: list[_Scores]) -> Iterator[_Pair]:
     """How far each method's score moves over a study's settings, for every pair of the sides."""
 
     def ranges(side: list[_Scores]) -> Iterator[tuple[str, dict[int, float]]]:
-        for method, study in dict.fromkeys((s.place["method"], s.place["study"]) for s in side):
-            values = _values_by_repeat(_select(side, {"method": method, "study": study}))
-            spans = {repeat: max(v) - min(v) for repeat, v in values.items()}
+        places = ((scores.place["method"], scores.place["study"]) for scores in side)
+        for method, study in dict.fromkeys(places):
+            by_repeat = _values_by_repeat(_select(side, {"method": method, "study": study}))
+            spans = {repeat: max(values) - min(values) for repeat, values in by_repeat.items()}
             yield f"range of {method} over {study}", spans
 
     for (name, values), (rival_name, rival_values) in product(ranges(higher), ranges(lower)):
@@ -124,14 +127,20 @@ def _ranges(higher: list[_Scores], lower: list[_Scores]) -> Iterator[_Pair]:
 def paired_outcome(differences: ArrayLike, margin: float) -> dict[str, Any]:
     """The mean difference, its 95% Student interval, and where that lies against the margin."""
     values = np.asarray(differences, float)
-    count, mean = len(values), values.mean() if len(values) else np.nan
+    count = len(values)
+    mean = values.mean() if count else np.nan
     if count < MIN_REPEATS:
         return {"repeats": count, "difference": mean, "outcome": "untested"}
     error = values.std(ddof=1) / np.sqrt(count)
     reach = stdtrit(count - 1, 0.975) * error
     # Rounded, so that an exact tie is one. Without any spread the interval is a point.
     low, high, excess = np.round([mean - reach, mean + reach, mean - margin], 9)
-    outcome = "holds" if low > margin else "reversed" if high < margin else "unclear"
+    if low > margin:
+        outcome = "holds"
+    elif high < margin:
+        outcome = "reversed"
+    else:
+        outcome = "unclear"
     with np.errstate(divide="ignore"):
         p = 2 * stdtr(count - 1, -abs(mean - margin) / error) if excess else 1.0
     found = {"repeats": count, "difference": mean, "low": low, "high": high, "outcome": outcome}

@@ -20,7 +20,7 @@ class _Counted(NamedTuple):
 
 
 def holm(p_values: pd.Series) -> pd.Series:
-    """Holm's adjusted p-values, which hold the chance of any false finding among them to theirs."""
+    """Holm's adjusted p-values, which bound the chance of any false finding among them all."""
     rising = p_values.dropna().sort_values()
     return (rising * range(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
 
@@ -62,6 +62,7 @@ def _largest_gain(comparisons: Sequence[Comparison]) -> float:
 
 
 def conclusion(claim: Mapping[str, Any], comparisons: Sequence[Comparison]) -> str:
+    """Whether a claim holds, holds in part, fails, or is negligible, unclear or untested."""
     counts = Counter(found.outcome for found in _counted(claim, comparisons))
     if counts[UNTESTED] or not counts:
         return UNTESTED
@@ -75,7 +76,7 @@ def conclusion(claim: Mapping[str, Any], comparisons: Sequence[Comparison]) -> s
 
 
 def _counts_in_words(counted: Sequence[_Counted], unit: str) -> str:
-    """What tells a claim that fails in one place from one that fails everywhere."""
+    """How many hold, are reversed or are unclear, which shows how widely a claim fails."""
     counts = Counter(found.outcome for found in counted)
     tested = counts.total() - counts[UNTESTED]
     if not tested:
@@ -89,7 +90,7 @@ def _counts_in_words(counted: Sequence[_Counted], unit: str) -> str:
 
 def _effect(counted: Sequence[_Counted]) -> dict[str, Any]:
     """The median difference and its range, in points, as numbers and in words."""
-    points = np.round([100 * c.difference for c in counted if c.outcome != UNTESTED], 7)
+    points = np.round([100 * found.difference for found in counted if found.outcome != UNTESTED], 7)
     if not len(points):
         return {"effect": "", "median": np.nan, "lowest": np.nan, "highest": np.nan}
     median, lowest, highest = np.median(points), points.min(), points.max()
@@ -99,7 +100,8 @@ def _effect(counted: Sequence[_Counted]) -> dict[str, Any]:
 
 def summary(claim: Mapping[str, Any], comparisons: Sequence[Comparison]) -> dict[str, Any]:
     """The conclusion in one set-up, with the figures behind it."""
-    counted, found = _counted(claim, comparisons), conclusion(claim, comparisons)
+    counted = _counted(claim, comparisons)
+    found = conclusion(claim, comparisons)
     outcomes = [row["outcome"] for row in comparisons]
     words = _counts_in_words(counted, "panels" if _is_counted_by_panel(claim) else "comparisons")
     if found == "negligible":

@@ -34,10 +34,17 @@ def fewest_conditions(wanted: Sequence[Options], others: Collection[Options]) ->
         for length in range(len(set_up) + 1)
         for part in combinations(set_up, length)
     )
-    candidates = [c for c in dict.fromkeys(parts) if not any(_meets(s, c) for s in others)]
-    conditions, left = [], list(wanted)
+    candidates = [
+        part for part in dict.fromkeys(parts) if not any(_meets(other, part) for other in others)
+    ]
+    conditions = []
+    left = list(wanted)
+
+    def merit(condition: Options) -> tuple[int, int]:
+        return sum(_meets(set_up, condition) for set_up in left), -len(condition)
+
     while left:
-        best = max(candidates, key=lambda c: (sum(_meets(s, c) for s in left), -len(c)))
+        best = max(candidates, key=merit)
         conditions.append(best)
         left = [set_up for set_up in left if not _meets(set_up, best)]
     return conditions
@@ -50,7 +57,7 @@ def in_words(options: Options) -> str:
 
 
 def when(wanted: Sequence[Options], others: Collection[Options]) -> str:
-    """Which of all these set-ups are the wanted ones, and how many they are."""
+    """Say under which conditions a set-up is among the wanted ones, and how many those are."""
     total = len(wanted) + len(others)
     if total == 1:
         return "in the one set-up" if wanted else "not in the one set-up"

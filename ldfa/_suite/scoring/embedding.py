@@ -14,9 +14,8 @@ def embed(model: Any, draw: Draw, fits_test_rows: bool = False, **options: Any) 
     `options` go to the fit.
     """
     if fits_test_rows:
-        return draw._replace(
-            values=np.asarray(model.fit_transform(draw.values, **options), np.float32)
-        )
+        together = model.fit_transform(draw.values, **options)
+        return draw._replace(values=np.asarray(together, np.float32))
     fitted = np.asarray(model.fit_transform(draw.values[draw.train], **options))
     coordinates = np.empty((len(draw.values), fitted.shape[1]), np.float32)
     coordinates[draw.train] = fitted

@@ -6,7 +6,11 @@ CLASSIFIERS = ("1-NN", "random forest", "naive Bayes", "AdaBoost", "LDA")
 
 
 class Metric(NamedTuple):
-    """`of` is what `function` is given: see docs/your-method.md. `scores.py` has the others."""
+    """How an embedding is scored.
+
+    `of` says what `function` is given, as docs/your-method.md explains. A metric without a
+    function is computed in `scores.py`.
+    """
 
     of: str = "map"
     function: str = ""

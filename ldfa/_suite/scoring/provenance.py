@@ -25,21 +25,22 @@ _HOG_SIDES = {"birds": 512, "dogs": 256, "caltech": 256}
 def _makers(records: Sequence[Record]) -> list[dict[str, Any]]:
     """Each combination of code, packages, commit and processor behind a run, with its seeds.
 
-    Their seconds of processor time are None where a reused score was published without.
+    A seed's processor time is None if its score was reused from a table that has no times.
     """
-    made = defaultdict(list)
+    by_maker = defaultdict(list)
     for record in records:
-        made[json.dumps(asdict(record.maker))].append(record)
+        by_maker[json.dumps(asdict(record.maker))].append(record)
     return [
         json.loads(maker)
-        | {"seeds": [r.seed for r in own], "seconds": [round(r.seconds, 3) or None for r in own]}
-        for maker, own in made.items()
+        | {"seeds": [record.seed for record in made]}
+        | {"seconds": [round(record.seconds, 3) or None for record in made]}
+        for maker, made in by_maker.items()
     ]
 
 
 def total_time(settings: Sequence[Mapping[str, Any]]) -> dict[str, int]:
     """The processor time behind these runs, and how many of them have none on record."""
-    seconds = [s for row in settings for maker in row["made_by"] for s in maker["seconds"]]
+    seconds = [time for row in settings for maker in row["made_by"] for time in maker["seconds"]]
     return {"core_seconds": round(sum(filter(None, seconds))), "untimed_runs": seconds.count(None)}
 
 
@@ -55,12 +56,15 @@ def _settings(entries: Sequence[Entry]) -> list[dict[str, Any]]:
 
 def write_provenance(entries: Sequence[Entry], path: PathLike) -> None:
     records = [entry.record for entry in entries]
-    computed = [record for record in records if not record.maker.reused]
-    packages = {name: v for record in computed for name, v in record.maker.packages.items()}
+    packages: dict[str, str] = {}
+    for record in records:
+        if not record.maker.reused:
+            packages |= record.maker.packages
+    settings = _settings(entries)
     provenance = {
         "commit": origin()["commit"],
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        **total_time(settings := _settings(entries)),
+        **total_time(settings),
         "seeds": sorted({record.seed for record in records}),
         "hardware": {
             "system": f"{platform.system()} {platform.machine()}",
@@ -95,9 +99,9 @@ def _with_the_sheet_test(row: dict[str, Any]) -> dict[str, Any]:
 def _from_second_layout(row: dict[str, Any], packages: dict[str, str]) -> dict[str, Any]:
     """Add what a run's entry did not record. Its network is unknown, so it matches no other."""
     dataset, kind = row["draw"]["dataset"], row["draw"]["features"]
-    features = _POOLS.get(dataset, {}) | (
-        {"hog_side": _HOG_SIDES[dataset]} if kind == "hog" else {}
-    )
+    features: dict[str, Any] = dict(_POOLS.get(dataset, {}))
+    if kind == "hog":
+        features["hog_side"] = _HOG_SIDES[dataset]
     return row | {
         "fits_test_rows": False,
         "features": features,

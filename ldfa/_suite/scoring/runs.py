@@ -22,7 +22,8 @@ from ldfa._suite.scoring.scores import Scorer
 class _CompileClock(event.Listener):
     """Counts the processor time for which Numba is compiling or loading kernels."""
 
-    seconds, _depth = 0.0, 0
+    seconds = 0.0
+    _depth = 0
 
     def on_start(self, _: Any) -> None:
         if not self._depth:
@@ -38,7 +39,8 @@ class _CompileClock(event.Listener):
 @contextmanager
 def _timed(record: Record) -> Iterator[None]:
     """Add the block's processor time to the record's, but for any compiling."""
-    start, compiling = process_time(), _CompileClock()
+    start = process_time()
+    compiling = _CompileClock()
     with event.install_listener("numba:compiler_lock", compiling):
         yield
     record.seconds += process_time() - start - compiling.seconds
@@ -55,12 +57,13 @@ def narrowed(run: Run, draw: Draw) -> Run:
 def embed_run(
     run: Run, draw: Draw, seed: int, n_jobs: int, cache: TrainingCache | None = None
 ) -> tuple[Record, Draw]:
-    """The run's record, as yet without scores, and the draw as it embeds it."""
+    """Embed a draw. Returns the run's record, as yet without scores, and the embedded draw."""
     places_rows = not (draw.train.all() or run.fits_test_rows)
     offered = {"random_state": seed, "n_jobs": n_jobs, "out_of_sample": places_rows}
     model = build(run.estimator, run.parameters, **offered)
     options = {"cache": cache} if getattr(type(model), "fit", None) is LDFA.fit else {}
-    with _timed(record := Record(run, seed, all_parameters(run))):
+    record = Record(run, seed, all_parameters(run))
+    with _timed(record):
         embedded = embed(model, draw, run.fits_test_rows, **options)
     record.fit_seconds = record.seconds
     return record, embedded

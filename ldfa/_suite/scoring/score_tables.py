@@ -46,16 +46,17 @@ def read_entries(job: Mapping[str, Any]) -> list[Entry]:
     entries = []
     for cell in job["cells"]:
         for seed in cell["seeds"]:
-            stored = (
-                cell["reused"].get(seed) or batch(cell["scores"][seed])[f"{cell['key']}.{seed}"]
-            )
+            if seed in cell["reused"]:
+                stored = cell["reused"][seed]
+            else:
+                stored = batch(cell["scores"][seed])[f"{cell['key']}.{seed}"]
             record = Record.from_json(stored)
             entries.append(Entry(_place(cell, record), cell["metrics"], record))
     return entries
 
 
 def _in_order(table: pd.DataFrame, measured: list[str]) -> pd.DataFrame:
-    """The columns of the first layout keep their places."""
+    """The table with its leading columns in the order that every release has had."""
     leading = _FIRST_COLUMNS + measured
     return table[[*leading, *table.columns.drop(leading)]]
 

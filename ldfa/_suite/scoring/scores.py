@@ -58,8 +58,11 @@ class Scorer:
     def __init__(
         self, draw: Draw, embedded: Draw, seed: int, seconds: float = 0, n_jobs: int = 1
     ) -> None:
-        self.features, (self.map, self.labels, self.train) = draw.values, embedded
-        self.seed, self.seconds, self.n_jobs = seed, seconds, n_jobs
+        self.features = draw.values
+        self.map, self.labels, self.train = embedded
+        self.seed = seed
+        self.seconds = seconds
+        self.n_jobs = n_jobs
 
     def measure(self, name: str, metric: Metric | None = None) -> dict[str, float]:
         """The score, chance, and the share of the axes that a single training row takes."""
@@ -67,20 +70,20 @@ class Scorer:
         function = load_object(metric.function, "metric") if metric.function else None
         if metric.needs_test_rows:
             predicted, commonest = self._predictions(metric.of)
-            truth, function = self.labels[~self.train], function or accuracy_score
+            function = function or accuracy_score
+            truth = self.labels[~self.train]
             value, chance = function(truth, predicted), function(truth, commonest)
         elif metric.of == "clusters":
             function = function or cluster_purity
             unrelated = _random_clusters(len(self.map), len(self._class_sizes), self.seed)
             value = function(self.labels, self._clusters)
             chance = function(np.sort(self.labels), unrelated)
+        elif function and metric.of == "labelled map":
+            value = function(self.map, self.labels)
+            chance = function(_random_cloud(len(self.map), self.seed), self.labels)
         elif function:
-            maps = self.map, _random_cloud(len(self.map), self.seed)
-            labelled = metric.of == "labelled map"
-            value, chance = (
-                function(own, self.labels) if labelled else function(self.features, own)
-                for own in maps
-            )
+            value = function(self.features, self.map)
+            chance = function(self.features, _random_cloud(len(self.map), self.seed))
         else:
             value, chance = self._built_in(name)
         taken = np.mean(largest_shares(self.map[self.train])[0] > TAKEN_SHARE)
@@ -105,11 +108,11 @@ class Scorer:
         values = self.map / (spread or 1)
         model = fit_classifier(classifier, values[self.train], self.labels[self.train], self.seed)
         predicted = model.predict(values[~self.train])
-        return predicted, np.full(
-            len(predicted), np.unique(self.labels)[self._class_sizes.argmax()]
-        )
+        commonest = np.unique(self.labels)[self._class_sizes.argmax()]
+        return predicted, np.full(len(predicted), commonest)
 
     def _built_in(self, name: str) -> tuple[float, float]:
+        """The score and chance of a metric that has no function."""
         others = len(self.map) - 1
         if name == "seconds":
             return self.seconds, 0.0

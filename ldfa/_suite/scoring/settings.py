@@ -27,10 +27,10 @@ def method_labels(rows: pd.DataFrame) -> dict[str, str]:
     known = rows["dimensions"][rows["dimensions"] != ""]
     usual = known.mode()[0] if len(known) else ""
     labels = {}
-    for method, own in rows.groupby("method", sort=False):
+    for method, scores in rows.groupby("method", sort=False):
         marks = {TUNED_MARK: "tuned", REUSED_MARK: "reused"}
-        parts = [method, *(mark for mark, column in marks.items() if own[column].ne("").any())]
-        widths = own["dimensions"].unique()
+        parts = [method, *(mark for mark, column in marks.items() if scores[column].ne("").any())]
+        widths = scores["dimensions"].unique()
         if len(widths) == 1 and widths[0] not in ("", usual):
             parts.append(f"({widths[0]}-D)")
         labels[method] = " ".join(parts)

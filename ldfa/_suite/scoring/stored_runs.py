@@ -1,4 +1,4 @@
-"""A batch of runs, each kept on disk for the next time.
+"""Computing a job's batch of runs, and keeping each run on disk for the next time.
 
 A run's files are named by all that they depend on. So a batch that has changed, or was killed,
 computes only the runs that are new, and a run that two targets need is computed once. Files that
@@ -50,7 +50,8 @@ def _stored_record(
     stem: Path, task: Mapping[str, Any], run: Run, draw: Draw, n_jobs: int, cache: TrainingCache
 ) -> Record:
     """The task's record, computing only the embedding and the scores that are not kept."""
-    seed, metrics = task["seed"], {name: Metric(**own) for name, own in task["metrics"].items()}
+    seed = task["seed"]
+    metrics = {name: Metric(**fields) for name, fields in task["metrics"].items()}
     arrays, notes = stem.with_suffix(".npz"), stem.with_suffix(".json")
     if stored := _load_run(arrays, notes):
         record, embedded = stored
@@ -63,7 +64,12 @@ def _stored_record(
         with suppress(OSError):
             write_draw(embedded, arrays)
             _write_json(record.as_json(), notes)
-    if stale := {n: m for n, m in metrics.items() if record.scorers.get(n) != task["scorers"][n]}:
+    stale = {
+        name: metric
+        for name, metric in metrics.items()
+        if record.scorers.get(name) != task["scorers"][name]
+    }
+    if stale:
         add_scores(record, draw, embedded, stale, n_jobs)
         record.scorers |= task["scorers"]
         with suppress(OSError):
@@ -85,9 +91,10 @@ def _draw_of(task: Mapping[str, Any]) -> Draw:
 def _record(
     task: Mapping[str, Any], job: Mapping[str, Any], n_jobs: int, cache: TrainingCache
 ) -> Record:
-    draw, seed = _draw_of(task), task["seed"]
+    draw = _draw_of(task)
     run = narrowed(with_winner(Run(**task["run"]), job["winners"]), draw)
-    stem = Path(job["store"], fingerprint([asdict(run), task["made_with"], seed, _digest(draw)]))
+    name = fingerprint([asdict(run), task["made_with"], task["seed"], _digest(draw)])
+    stem = Path(job["store"], name)
     with ExitStack() as held:
         with suppress(OSError):
             stem.parent.mkdir(parents=True, exist_ok=True)
@@ -99,7 +106,8 @@ def _record(
 
 def run_batch(job: Mapping[str, Any], n_jobs: int, path: PathLike) -> None:
     """Write every run's record under its key and seed. Runs that share a training are adjacent."""
-    trainings, records = [(task["seed"], task["training"]) for task in job["tasks"]], {}
+    trainings = [(task["seed"], task["training"]) for task in job["tasks"]]
+    records = {}
     cache = TrainingCache(set(map(tuple, job["shared_beginnings"])))
     for place, task in enumerate(job["tasks"]):
         cache.needed_again = trainings[place] in trainings[place + 1 :]

@@ -54,7 +54,8 @@ def summary_table(scores: pd.DataFrame, lower_is_better: Collection[str]) -> pd.
 
 def at_chance(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Each method and setting, in any of these targets, that is not clearly above chance."""
-    place, rows = ["study", "source", "metric", *ROW], []
+    place = ["study", "source", "metric", *ROW]
+    rows = []
     for target, scores in tables.items():
         scores = scores[scores["metric"] != "seconds"]
         leads = (scores["value"] - scores["chance"]).groupby([scores[name] for name in place])

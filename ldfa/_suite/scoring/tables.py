@@ -11,16 +11,7 @@ from ldfa._suite.scoring.settings import SWEPT, swept_columns
 PUBLISHED = "results/published"
 STORED_FIGURES = 6
 _LATER_COLUMNS = ("dimensions", "tuned", "reused")
-_TEXT_COLUMNS = (
-    "dataset",
-    "source",
-    "setting",
-    "label",
-    "stands_in_for",
-    "study",
-    "method",
-    *_LATER_COLUMNS,
-)
+_TEXT_COLUMNS = ("study", "dataset", "source", "method", "setting", "label", "stands_in_for")
 
 
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
@@ -42,26 +33,28 @@ def _from_first_layout(table: pd.DataFrame) -> pd.DataFrame:
 def read_table(path: PathLike) -> pd.DataFrame:
     """Any table that a release has written, in today's layout."""
     names = pd.read_csv(path, nrows=0).columns
-    text = [name for name in names if name in _TEXT_COLUMNS or name.startswith(SWEPT)]
+    known_text = (*_TEXT_COLUMNS, *_LATER_COLUMNS)
+    text = [name for name in names if name in known_text or name.startswith(SWEPT)]
     table = pd.read_csv(path, keep_default_na=False, dtype=dict.fromkeys(text, str))
     if not {"setting", "source"} <= set(names):  # it is no table of scores or points
         return table
-    table = table if "stands_in_for" in names else _from_first_layout(table)
+    if "stands_in_for" not in names:
+        table = _from_first_layout(table)
     return table.assign(**{name: "" for name in _LATER_COLUMNS if name not in names})
 
 
 def group_means(scores: pd.DataFrame, group_of_study: Mapping[str, str]) -> pd.DataFrame:
     """Each method's mean on each set, after its group's mean, whose source is empty."""
-    timed = scores["metric"] == "seconds"  # so that the largest set does not decide alone
+    # Times get a geometric mean, so that the largest set does not decide alone.
+    timed = scores["metric"] == "seconds"
     logged = scores["value"].mask(timed, np.log(scores["value"].where(timed)))
     scores = scores.assign(group=scores["study"].map(group_of_study), value=logged)
     parts = []
     for group, rows in scores.groupby("group", sort=False):
         sets = rows.groupby(["source", "method", "metric"], sort=False)["value"].mean()
         whole = sets.groupby(["method", "metric"], sort=False).mean().reset_index()
-        parts += [
-            part.assign(group=group) for part in (whole.assign(source=""), sets.reset_index())
-        ]
+        parts.append(whole.assign(source="", group=group))
+        parts.append(sets.reset_index().assign(group=group))
     means = pd.concat(parts, ignore_index=True)
     means.loc[means["metric"] == "seconds", "value"] = np.exp(means["value"])
     return means

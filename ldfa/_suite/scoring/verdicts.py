@@ -130,7 +130,7 @@ def _cautions(comparisons: Sequence[Comparison]) -> str:
 
 
 def _without_each(claim: Mapping[str, Any], main: _Judged) -> str:
-    """Whether a conclusion hinges on a score that the paper may not have used."""
+    """Say whether the conclusion changes without a metric that the paper may not have used."""
     metrics = claim.get("doubtful_metrics", [])
     if not metrics or main.conclusion == UNTESTED:
         return ""
@@ -143,7 +143,8 @@ def _without_each(claim: Mapping[str, Any], main: _Judged) -> str:
 
 
 def _claim_row(claim: Mapping[str, Any], by_set_up: Mapping[str, _Judged]) -> dict[str, Any]:
-    main, judged = by_set_up[MAIN], [one for n, one in by_set_up.items() if n != CONFIRMATION]
+    main = by_set_up[MAIN]
+    judged = [one for name, one in by_set_up.items() if name != CONFIRMATION]
     on_stand_ins = (row for row in main.comparisons if pd.notna(row["stands_in_for"]))
     stand_ins = dict.fromkeys(row["source"] for row in on_stand_ins if row["stands_in_for"])
     margins = sorted({100 * row["margin"] for row in main.comparisons})
@@ -180,7 +181,8 @@ def judge(
         by_set_up = {}
         for set_up in set_ups[name]:
             rows: list[Any] = grouped[name, set_up.name]
-            by_set_up[set_up.name] = judged = _Judged(set_up, rows, summary(claim, rows))
+            judged = _Judged(set_up, rows, summary(claim, rows))
+            by_set_up[set_up.name] = judged
             if set_up.name != CONFIRMATION:
                 place = {"claim": name, "set_up": set_up.name, "choice": set_up.in_words}
                 options = {option.choice: option.name for option in set_up.options}

@@ -18,12 +18,13 @@ def choose_winners(job: Mapping[str, Any], tables: Sequence[Any]) -> list[dict[s
     rows = []
     for method, search in job["searches"].items():
         tried = []
-        for parameter, own in search["parameters"].items():
-            scores = [_mean_score(job, tables, own["study"], label) for label in own["labels"]]
+        for parameter, candidates in search["parameters"].items():
+            study, labels = candidates["study"], candidates["labels"]
+            scores = [_mean_score(job, tables, study, label) for label in labels]
             tried += [
                 {"method": method, "parameter": parameter, "value": json.dumps(value)}
-                | {"score": score, "gain": round(score - scores[own["start"]], 9)}
-                for value, score in zip(own["values"], scores, strict=True)
+                | {"score": score, "gain": round(score - scores[candidates["start"]], 9)}
+                for value, score in zip(candidates["values"], scores, strict=True)
             ]
         best = max(tried, key=lambda row: row["gain"])
         wins = best["gain"] > 0 and best["gain"] >= search["least_gain"]
@@ -36,12 +37,13 @@ def _mean_score(job: Mapping[str, Any], tables: Sequence[Any], study: str, label
     for table in tables:
         rows = table[(table["study"] == study) & (table["setting"] == label)]
         values = rows["value"].mask(rows["metric"].isin(job["lower_is_better"]), -rows["value"])
-        means += [values.mean()] if len(rows) else []
+        if len(rows):
+            means.append(values.mean())
     return sum(means) / len(means)
 
 
 def winners_in_words(rows: Sequence[Mapping[str, Any]]) -> str:
-    said = dict.fromkeys((row["method"] for row in rows), "nothing gained enough")
+    said = dict.fromkeys((row["method"] for row in rows), "no change gained enough to be chosen")
     said |= {
         row["method"]: f"{row['parameter']}={row['value']} gains {100 * row['gain']:.1f} points"
         for row in rows

@@ -43,12 +43,12 @@ def idx_source(
     name: str, folder: str, mirrors: Sequence[str], digests: Mapping[str, str]
 ) -> PixelSource:
     """A set in MNIST's four files, whose contents have these `digests`."""
-    files = (
-        File(f"{folder}/{file}", tuple(m + file for m in mirrors), (f"gunzipped:{digest}",))
-        for stem, digest in digests.items()
-        for file in [f"{stem}-ubyte.gz"]
-    )
-    return PixelSource(name=name, needs=tuple((file,) for file in files), load=_load_mnist)
+    needs = []
+    for stem, digest in digests.items():
+        file = f"{stem}-ubyte.gz"
+        urls = tuple(mirror + file for mirror in mirrors)
+        needs.append((File(f"{folder}/{file}", urls, (f"gunzipped:{digest}",)),))
+    return PixelSource(name=name, needs=tuple(needs), load=_load_mnist)
 
 
 MNIST = idx_source("MNIST", "mnist", _MNIST_MIRRORS, _MNIST_DIGESTS)

@@ -25,7 +25,8 @@ def _on_one_sheet(*coordinates: Array) -> Array:
 def _load_roll(paths: Sequence[Path]) -> tuple[Array, Array]:
     """The usual swiss roll. Its coordinates are the length along the spiral, and the height."""
     turn, height = np.random.default_rng(0).random((2, _POOL))
-    angle, height = 1.5 * np.pi * (1 + 2 * turn), 21 * height
+    angle = 1.5 * np.pi * (1 + 2 * turn)
+    height = 21 * height
     length = (angle * np.hypot(1, angle) + np.arcsinh(angle)) / 2
     points = np.column_stack([angle * np.cos(angle), height, angle * np.sin(angle)])
     return points, _on_one_sheet(length, height)

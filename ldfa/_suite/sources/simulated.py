@@ -23,9 +23,8 @@ def _load_cell_counts(paths: Sequence[Path]) -> tuple[Array, Array]:
     def programmes(count: int, share: float) -> Array:
         return rng.normal(size=(count, _GENES)) * (rng.random((count, _GENES)) < share)
 
-    types = programmes(_LINEAGES, 0.1)[np.arange(_TYPES) % _LINEAGES] + 0.6 * programmes(
-        _TYPES, 0.06
-    )
+    lineages = programmes(_LINEAGES, 0.1)[np.arange(_TYPES) % _LINEAGES]
+    types = lineages + 0.6 * programmes(_TYPES, 0.06)
     labels = rng.choice(_TYPES, _ROWS, p=rng.dirichlet(np.full(_TYPES, 4.0)))
     states = 0.3 * rng.normal(size=(_ROWS, 3)) @ programmes(3, 0.05)
     rates = np.exp(rng.normal(0, 1.2, _GENES) + types[labels] + states)

@@ -34,13 +34,16 @@ def luminance(content: bytes) -> bytes:
     """A JPEG's own grey channel, as a PGM. Going by way of RGB would give other pixels."""
     image = Image.open(BytesIO(content))
     image.draft("L", image.size)
-    image.convert("L").save(grey := BytesIO(), "PPM")
+    grey = BytesIO()
+    image.convert("L").save(grey, "PPM")
     return grey.getvalue()
 
 
 class Subset:
-    """`classes` has the abbreviated places of each class's photographs, which get named
-    <class>/<file>."""
+    """Some of a repository's photographs, each named <class>/<file>.
+
+    `classes` has the abbreviated places of each class's photographs.
+    """
 
     def __init__(self, classes: Mapping[str, str]) -> None:
         self._names = {
@@ -53,7 +56,7 @@ class Subset:
         return {name: name.partition("/")[0] for name in self._names.values()}
 
     def _photographs(self, path: Path) -> list[tuple[str, bytes]]:
-        """In the order of their names, since a network's rounding depends on its batches."""
+        """Each one's name and bytes, sorted, since a network's rounding depends on its batches."""
         found = {
             str(place): read()
             for place, read in repository_files(path)
@@ -64,7 +67,7 @@ class Subset:
         return sorted((self._names[place], content) for place, content in found.items())
 
     def digest(self, path: Path) -> str:
-        """Of the listed photographs' names and bytes, and of nothing else in the archive."""
+        """A checksum of the listed photographs' names and bytes, and of nothing else there."""
         digest = hashlib.sha256()
         for name, content in self._photographs(path):
             digest.update(name.encode() + hashlib.sha256(content).digest())

@@ -17,14 +17,13 @@ from ldfa._types import Array
 _PER_TOPIC = 400
 # WordNet's topics, by the number of their lexicographer file.
 _NOUN_TOPICS = {
-    **{5: "animal", 6: "artifact", 8: "body", 10: "communication", 12: "feeling", 13: "food"},
-    **{15: "location", 18: "person", 20: "plant", 21: "possession", 27: "substance", 28: "time"},
-}
+    5: "animal", 6: "artifact", 8: "body", 10: "communication", 12: "feeling", 13: "food",
+    15: "location", 18: "person", 20: "plant", 21: "possession", 27: "substance", 28: "time",
+}  # fmt: skip
 _VERB_TOPICS = {
-    **{29: "body", 31: "cognition", 32: "communication", 33: "competition", 34: "consumption"},
-    **{35: "contact", 36: "creation", 37: "emotion", 38: "motion", 39: "perception"},
-    40: "possession",
-}
+    29: "body", 31: "cognition", 32: "communication", 33: "competition", 34: "consumption",
+    35: "contact", 36: "creation", 37: "emotion", 38: "motion", 39: "perception", 40: "possession",
+}  # fmt: skip
 
 
 def _load_posts(paths: Sequence[Path]) -> tuple[Array, Array]:
@@ -38,7 +37,9 @@ def definitions(listing: str, topics: Mapping[int, str]) -> dict[str, list[str]]
     """Some of each topic's definitions, chosen by their text so that editions barely differ."""
     found = defaultdict(set)
     for line in listing.splitlines():
-        if line[:1].isdigit() and (topic := topics.get(int(line.split()[1]))):
+        is_entry = line[:1].isdigit()  # The licence's lines begin with spaces.
+        topic = topics.get(int(line.split()[1])) if is_entry else None
+        if topic:
             found[topic].add(line.partition("|")[2].partition('; "')[0].strip())
     return {
         topic: sorted(texts, key=lambda text: (crc32(text.encode()), text))[:_PER_TOPIC]
@@ -51,7 +52,8 @@ def _load_definitions(
 ) -> tuple[Array, Array]:
     listing = next(read() for path, read in members(paths[0]) if path.name == name)
     chosen = definitions(listing.decode(), topics)
-    labels, texts = zip(*((topic, t) for topic, own in chosen.items() for t in own), strict=True)
+    labels = [topic for topic in chosen for _ in chosen[topic]]
+    texts = [text for topic in chosen for text in chosen[topic]]
     return SentenceNetwork(SENTENCE_NETWORK).describe(texts), np.array(labels)
 
 
