@@ -127,8 +127,8 @@ def _forces(rows: Array, points: Array, probabilities: Array) -> tuple[Array, ..
     _weighted_sums(blocks, others, probabilities, rows is points, sums, totals)
     forces = blocks[:, :-1] * sums[:, :, -1:] - sums[:, :, :-1]
     pull, push = forces.mT.reshape(2, -1, rows.shape[1])[:, : len(rows)]
-    stiffness, totals = (part.reshape(-1, 1)[: len(rows)] for part in (sums[0, :, -1], totals))
-    return pull, push, stiffness, totals
+    stiffness = sums[0, :, -1].reshape(-1, 1)[: len(rows)]
+    return pull, push, stiffness, totals.reshape(-1, 1)[: len(rows)]
 
 
 def exact_gradient(layout: Array, joint: Array, exaggeration: float = 1.0) -> Array:
