@@ -121,11 +121,11 @@ def test_a_run_killed_while_writing_redoes_only_that_job_and_on_one_thread(snake
             time.sleep(0.1)
         for process in [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]:
             process.send_signal(signal.SIGKILL)
-    assert not (project / "results/quick/scores/fig13/lle.mnist/1000.json").exists()
+    assert not (project / "results/quick/scores/fig13/lle/1000.json").exists()
     said = snakemake(project, TABLE)
-    assert embeddings_redone(said) == {"fig13/lle.mnist/1000"}
+    assert embeddings_redone(said) == {"fig13/lle/1000"}
     assert "threads:" not in said
-    log = project / "results/quick/logs/embed/fig13/lle.mnist/1000.log"
+    log = project / "results/quick/logs/embed/fig13/lle/1000.log"
     assert "threads {1}" in log.read_text()
 
 
