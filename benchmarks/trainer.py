@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks import common
 from ldfa import LDFA
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._networks.autoencoders import Recipe
 from ldfa._networks.stack import into_unit_cube
 from ldfa._types import Array
@@ -51,7 +51,7 @@ def _against_autograd(
     print(f"  {operations / model.timings_['networks'] / 1e9:.0f} GFLOP/s, at five products a step")
 
     inputs = into_unit_cube(values - 0.5)
-    indices = own_neighbours(values, n_points - 1).indices
+    indices = self_and_nearest(values, n_points - 1).indices
     recipe = Recipe(widths, n_steps, model.learning_rate, model.contraction_, 1.0, 0)
     trial = indices[:32]
     candidates = versions([2, 8, 32])

@@ -214,7 +214,7 @@ class LDFA(Storable, SampleEmbedder):
         with open_trainer(self.trainer, str(self.device), self.penalty, self.n_jobs) as trainer:
             if self.out_of_sample:
                 check_room_for_networks(len(samples), self._widths())
-            found = self._space.index.query_own(self.n_neighbors_, self.n_jobs)
+            found = self._space.index.self_and_nearest(self.n_neighbors_, self.n_jobs)
             self.is_sheet_ = self.neighborhoods == "auto" and is_sheet(
                 samples, found, self.n_components, self.n_jobs
             )

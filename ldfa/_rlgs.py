@@ -1,4 +1,4 @@
-"""RLGS: a linear map learnt from local and global structure. Derived in docs/rlgs.md."""
+"""RLGS: a linear map learnt from local and global structure. Derived in docs/method.md."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Literal, Self
@@ -12,7 +12,7 @@ from ldfa._compute.memory import check_memory
 from ldfa._compute.rowwise import rowwise_product
 from ldfa._layout.linear import solve_rlgs
 from ldfa._layout.misleading import warn_of_far_rows
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.novelty import SCORED_NEIGHBOURS
 from ldfa._neighbours.projection import Projection
 from ldfa._neighbours.space import FeatureSpace, Matches, distinct_rows
@@ -68,7 +68,7 @@ class RLGS(Storable, SampleEmbedder):
 
     References
     ----------
-    Lu and Yuan, Neurocomputing, 2014. docs/rlgs.md derives the solution from their objective.
+    Lu and Yuan, Neurocomputing, 2014. docs/method.md derives the solution from their objective.
 
     Examples
     --------
@@ -140,7 +140,7 @@ class RLGS(Storable, SampleEmbedder):
     def _typical_distance(self, distinct: Array) -> float:
         scaling = Projection.to_unit_range(distinct)
         count = min(_SCALE_NEIGHBOURS, len(distinct) - 1)
-        found = own_neighbours(scaling.apply(distinct), count, self.n_jobs)
+        found = self_and_nearest(scaling.apply(distinct), count, self.n_jobs)
         return scaling.scale * float(np.sqrt(found.squared_distances[:, 1:].mean()))
 
     def _mapped(self, values: Array) -> Array:

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from ldfa._alignment.phi import automatic_rank, tangent_alignment
 from ldfa._layout.spectral import spectral_layout
 from ldfa._neighbours.exact import Neighbours
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.neighbourhoods import choose_neighbourhoods, connected_parts, neighbour_matrix
 from ldfa._types import Array
 
@@ -41,7 +41,7 @@ def _with_true_proportions(layout: Array, indices: Array) -> Array:
 def _neighbours_kept(layout: Array, indices: Array, n_jobs: int | None) -> float:
     """The share of neighbours that the layout keeps, scaled so that chance is zero."""
     n_neighbors = indices.shape[1] - 1
-    on_map = own_neighbours(layout, n_neighbors, n_jobs).indices
+    on_map = self_and_nearest(layout, n_neighbors, n_jobs).indices
     ones = np.ones((len(layout), n_neighbors))
     kept = neighbour_matrix(indices[:, 1:], ones).multiply(neighbour_matrix(on_map[:, 1:], ones))
     chance = n_neighbors / (len(layout) - 1)

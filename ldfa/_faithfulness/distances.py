@@ -21,7 +21,7 @@ _CANDIDATES = 4  # The principal axes rank only roughly, so each neighbour needs
 def probable_neighbours(points: Array, count: int, seed: int, n_jobs: int | None) -> Array:
     """Each point's nearest others, at a cost below the square of their number."""
     index = NeighbourIndex.build(points.astype(np.float32)).approximate_if_large(seed, n_jobs)
-    return index.query_own(count, n_jobs).indices[:, 1:]
+    return index.self_and_nearest(count, n_jobs).indices[:, 1:]
 
 
 class Features:

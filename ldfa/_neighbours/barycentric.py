@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ldfa._compute.threads import chunks
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
 
@@ -25,7 +25,7 @@ def reconstruction_cost(
     points: Array, n_neighbors: int, n_jobs: int | None, ridge: float = 1e-3
 ) -> sparse.csr_array:
     """(I - W)'(I - W), where W rebuilds each point from its neighbours."""
-    indices = own_neighbours(points, n_neighbors, n_jobs).indices[:, 1:]
+    indices = self_and_nearest(points, n_neighbors, n_jobs).indices[:, 1:]
     weights = neighbour_matrix(indices, barycentric_weights(points, points, indices, ridge))
     residual = sparse.eye_array(len(points)) - weights
     return sparse.csr_array(residual.T @ residual)

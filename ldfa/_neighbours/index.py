@@ -59,7 +59,7 @@ class NeighbourIndex:
             found.put(short, nearest(queries[short], self.points, count, n_jobs, self.tie_ranks))
         return found
 
-    def query_own(self, n_neighbors: int, n_jobs: int | None = None) -> Neighbours:
+    def self_and_nearest(self, n_neighbors: int, n_jobs: int | None = None) -> Neighbours:
         """Each point itself, then its `n_neighbors` nearest."""
         probed = self._unused_probes.pop() if self._unused_probes else None
         found = self.query(self.points, n_neighbors + 1, n_jobs, probed)
@@ -129,6 +129,6 @@ class NeighbourIndex:
         return InvertedLists(self.points, self.cell_centres, self.cells, self.tie_ranks)
 
 
-def own_neighbours(points: Array, n_neighbors: int, n_jobs: int | None = None) -> Neighbours:
+def self_and_nearest(points: Array, n_neighbors: int, n_jobs: int | None = None) -> Neighbours:
     """Each point, then its `n_neighbors` nearest, for a method that keeps no index."""
-    return NeighbourIndex.build(points).query_own(n_neighbors, n_jobs)
+    return NeighbourIndex.build(points).self_and_nearest(n_neighbors, n_jobs)

@@ -162,7 +162,7 @@ class FeatureSpace(Space):
         return unit_rows(values, self.centred) if self.cosine else values
 
     def nearest_others(self, data: Array, count: int) -> Neighbours:
-        return self.index.query_own(count, -1).without_self()
+        return self.index.self_and_nearest(count, -1).without_self()
 
     def as_matches(self, data: Array, found: Neighbours) -> Matches:
         distances = self.index.full_distances(data, self.index.residuals, found)

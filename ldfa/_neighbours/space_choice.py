@@ -14,6 +14,11 @@ def space_for(metric: str | None) -> type[Space]:
     return MetricSpace if metric in PAIRWISE else FeatureSpace
 
 
+def has_features(metric: str | None) -> bool:
+    """Whether rows under this metric hold features, rather than distances to other rows."""
+    return space_for(metric).has_features
+
+
 def space_from_fields(**fields: Any) -> Space:
     """Rebuild the space that was stored as these plain values."""
     if "projection" in fields:

@@ -10,7 +10,12 @@ from ldfa._checks.data import densified
 from ldfa._compute.kernels import reordering_kernel
 from ldfa._compute.threads import for_each_chunk
 from ldfa._neighbours.exact import Neighbours
-from ldfa._neighbours.index import EXACT_SEARCH_LIMIT, NeighbourIndex, own_neighbours, random_ranks
+from ldfa._neighbours.index import (
+    EXACT_SEARCH_LIMIT,
+    NeighbourIndex,
+    random_ranks,
+    self_and_nearest,
+)
 from ldfa._neighbours.projection import Projection
 from ldfa._types import Array
 
@@ -26,7 +31,7 @@ def nearest_of_all(values: Any, count: int, n_jobs: int | None) -> Neighbours:
     """Each row's nearest others, found by comparing every pair."""
     if not sparse.issparse(values):
         rows = Projection.to_unit_range(values).apply(values, n_jobs).astype(np.float32)
-        return own_neighbours(rows, count, n_jobs).without_self()
+        return self_and_nearest(rows, count, n_jobs).without_self()
     # Without a copy they would share indices, which SciPy sorts in place for either.
     rows = sparse.csr_array(values, dtype=np.float64, copy=True) / abs(values).max()
     size = rows.shape[0]
@@ -100,12 +105,14 @@ def neighbours_twice(
     """
     few = max(2, count // 2)
     if projection.axes is None:
-        found = index.query_own(count, n_jobs).without_self()
+        found = index.self_and_nearest(count, n_jobs).without_self()
         return found, found.first(few)
     values = values if projection.keeps_sparse else densified(values)
     if values.shape[0] <= EXACT_SEARCH_LIMIT and values.shape[0] * values.size <= MOST_EXACT_WORK:
-        return index.query_own(count, n_jobs).without_self(), nearest_of_all(values, few, n_jobs)
-    found = index.query_own(min(2 * count, len(index.points) - 1), n_jobs).without_self()
+        return index.self_and_nearest(count, n_jobs).without_self(), nearest_of_all(
+            values, few, n_jobs
+        )
+    found = index.self_and_nearest(min(2 * count, len(index.points) - 1), n_jobs).without_self()
     order = index.local_order()
     nearest = nearest_among(values, projection.scale, found.indices, order, few, n_jobs)
     return found.first(count), nearest

@@ -11,6 +11,8 @@ from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._io.files import PathLike
 from ldfa._ldfa import LDFA
+from ldfa._neighbours.metrics import OF_AMOUNTS
+from ldfa._neighbours.space_choice import has_features
 from ldfa._rlgs import RLGS
 from ldfa._tool.findings.analysing import analyse
 from ldfa._tool.findings.partition import RESOLUTION
@@ -18,8 +20,7 @@ from ldfa._tool.map import Map
 from ldfa._tool.preparing import supervising
 from ldfa._tool.preparing.features import prepare
 from ldfa._tool.preparing.options import (
-    OF_AMOUNTS,
-    Reading,
+    ReadKeywords,
     check_colours,
     check_keywords,
     check_review,
@@ -68,16 +69,16 @@ def _check_options(options: ReadOptions, choices: Choices) -> None:
         field.name.replace("_", "-") for field in fields(choices) if getattr(choices, field.name)
     ]
     changing += [name for name in ("text", "missing", "features") if getattr(options, name)]
-    if options.metric == "precomputed" and changing:
+    if not has_features(options.metric) and changing:
         raise ValueError(f"Precomputed distances are used as they are: leave out --{changing[0]}.")
     if options.metric in OF_AMOUNTS and len(options.batch):
         raise ValueError(
             f"--batch cannot be used with --metric {options.metric}. It turns the amounts into "
             "principal components, which have no such distance."
         )
-    if options.metric == "precomputed" and len(options.batch):
+    if not has_features(options.metric) and len(options.batch):
         raise ValueError("--batch needs features, so it cannot correct precomputed distances.")
-    if options.graph and options.metric != "precomputed":
+    if options.graph and has_features(options.metric):
         raise ValueError("--graph is for --metric precomputed.")
     if len(options.batch):
         require("harmonypy", "--batch")
@@ -134,7 +135,7 @@ def embed(
     save: PathLike | None = None,
     review: PathLike | None = None,
     color: str | Sequence[str] | None = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[ReadKeywords],
 ) -> Map:
     """Read, prepare, map and judge some data, as `ldfa embed` does. Its flags are the keywords.
 

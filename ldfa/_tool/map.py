@@ -24,7 +24,7 @@ from ldfa._tool.model import Model
 from ldfa._tool.preparing import blanks
 from ldfa._tool.preparing.labels import spelt_as_known
 from ldfa._tool.preparing.options import (
-    Reading,
+    ReadKeywords,
     check_colours,
     check_keywords,
     check_review,
@@ -92,7 +92,7 @@ class Map:
         plot: PathLike | None = None,
         review: PathLike | None = None,
         color: str | Sequence[str] | None = None,
-        **reading: Unpack[Reading],
+        **reading: Unpack[ReadKeywords],
     ) -> "Map":
         """Place new rows on this map, as `ldfa transform` does, whose flags are the keywords."""
         check_keywords(self.transform, reading)

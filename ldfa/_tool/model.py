@@ -21,7 +21,7 @@ from ldfa._tool.preparing.imputation import GapFiller
 from ldfa._tool.preparing.labels import KnownLabels
 from ldfa._tool.preparing.preparation import Preparation
 from ldfa._tool.reading import Samples
-from ldfa._tool.reading.missing import gaps_in
+from ldfa._tool.reading.missing import missing_in
 from ldfa._tool.reading.samples import Schema
 from ldfa._tool.storing import read_model, write_model
 from ldfa._tool.writing.picture import Colouring
@@ -128,12 +128,12 @@ class Model:
 
     def _without_gaps(self, values: Any) -> Any:
         """Fill in missing values, unless the preparation will."""
-        if self.preparation.imputes or not gaps_in(values).sum():
+        if self.preparation.imputes or not missing_in(values).sum():
             return values
         if self.filler:
             return self.filler.transform(densified(values))
         # A model of sparse rows, or of format 3 and before, has no training rows to fill from.
-        if not np.ravel(gaps_in(values).sum(axis=0) < values.shape[0]).all():
+        if not np.ravel(missing_in(values).sum(axis=0) < values.shape[0]).all():
             raise ValueError("A column is empty in every row, and this model cannot fill it in.")
         return GapFiller().fit_transform(densified(values))
 

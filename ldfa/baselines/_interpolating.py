@@ -33,7 +33,9 @@ class InterpolatingEmbedder(SampleEmbedder):
         """Embed each connected part alone: together, the axes would only tell the parts apart."""
         samples = self._space.samples
         n_neighbors = usable_neighbours(n_neighbors, len(samples))
-        parts = connected_parts([self._space.index.query_own(n_neighbors, self.n_jobs).indices])
+        parts = connected_parts(
+            [self._space.index.self_and_nearest(n_neighbors, self.n_jobs).indices]
+        )
         if len(parts) == 1:
             return embed(samples, n_neighbors)
         return join_parts([embed(samples[part], n_neighbors) for part in parts], parts, samples)

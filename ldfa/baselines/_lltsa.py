@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ldfa._alignment.phi import automatic_rank, tangent_alignment
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._types import Array
 from ldfa.baselines._linearised import LinearisedEmbedder
 
@@ -25,6 +25,6 @@ class LLTSA(LinearisedEmbedder):
     """
 
     def _cost(self, points: Array, n_neighbors: int) -> tuple[sparse.csr_array, Array]:
-        indices = own_neighbours(points, n_neighbors, self.n_jobs).indices
+        indices = self_and_nearest(points, n_neighbors, self.n_jobs).indices
         rank = automatic_rank(self.n_components, n_neighbors)
         return tangent_alignment(points, [indices], [rank]), np.ones(len(points))

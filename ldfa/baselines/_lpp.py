@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._types import Array
 from ldfa.baselines._linearised import LinearisedEmbedder
@@ -24,7 +24,7 @@ class LPP(LinearisedEmbedder):
     """
 
     def _cost(self, points: Array, n_neighbors: int) -> tuple[sparse.csr_array, Array]:
-        found = own_neighbours(points, n_neighbors, self.n_jobs)
+        found = self_and_nearest(points, n_neighbors, self.n_jobs)
         squares = found.squared_distances[:, 1:]
         heat = np.exp(-squares / (squares.mean() or 1.0)) + 1e-12
         graph = neighbour_matrix(found.indices[:, 1:], heat)

@@ -58,7 +58,7 @@ class LTSA(InterpolatingEmbedder):
         samples, sample_of_row = self._keep_samples(self._training_data(X))
         wanted = max(12, 2 * self._n_tangents()) if self.n_neighbors == "auto" else self.n_neighbors
         n_neighbors = usable_neighbours(int(wanted), len(samples))
-        found = self._space.index.query_own(n_neighbors, self.n_jobs)
+        found = self._space.index.self_and_nearest(n_neighbors, self.n_jobs)
         neighbourhoods = choose_neighbourhoods(found, self.neighborhoods)
         ranks = ranks_by_size(neighbourhoods, min(self._n_tangents(), n_neighbors - 1), n_neighbors)
         phi = tangent_alignment(samples, neighbourhoods, ranks)

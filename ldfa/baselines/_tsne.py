@@ -13,7 +13,7 @@ from ldfa._layout.forces import attract
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours
 from ldfa._layout.repulsion import repulsion
 from ldfa._neighbours.exact import Neighbours
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._neighbours.perplexity import perplexity_weights
 from ldfa._types import Array, Seed
@@ -104,7 +104,9 @@ class TSNE(SampleEmbedder):
                 random_state=seed,
             )
             return np.asarray(tsne.fit_transform(reduced), np.float64)
-        found = own_neighbours(reduced, min(int(3 * perplexity + 1), len(samples) - 1), self.n_jobs)
+        found = self_and_nearest(
+            reduced, min(int(3 * perplexity + 1), len(samples) - 1), self.n_jobs
+        )
         weights = perplexity_weights(found.squared_distances[:, 1:], perplexity)
         conditional = neighbour_matrix(found.indices[:, 1:], weights)
         joint = ((conditional + conditional.T) / (2 * len(samples))).astype(np.float32)

@@ -6,7 +6,7 @@ from scipy import linalg
 
 from ldfa._alignment.phi import alignment_matrix
 from ldfa._layout.spectral import spectral_layout
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.neighbourhoods import choose_neighbourhoods
 
 
@@ -23,7 +23,7 @@ def literal_phi(indices, codes, n=60):
 def local():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(60, 4))
-    return points, own_neighbours(points, 8).indices, rng.random((60, 9, 3))
+    return points, self_and_nearest(points, 8).indices, rng.random((60, 9, 3))
 
 
 @pytest.mark.parametrize("chunk", [2**22, 500])
@@ -70,7 +70,7 @@ def test_float32_rounding_is_not_taken_for_a_direction(local):
 
 @pytest.mark.parametrize("rule", ["mutual", "adopted", "union"])
 def test_phi_is_the_papers_for_neighbourhoods_of_unequal_size(local, rule):
-    groups = choose_neighbourhoods(own_neighbours(local[0], 8), rule)
+    groups = choose_neighbourhoods(self_and_nearest(local[0], 8), rule)
     codes = [np.random.default_rng(0).random((*group.shape, 2)) for group in groups]
     assert len(groups) > 2
     expected = sum(literal_phi(*pair, 60) for pair in zip(groups, codes, strict=True))

@@ -3,11 +3,11 @@ import pytest
 
 from ldfa._alignment.phi import tangent_alignment
 from ldfa._layout import eigenvectors
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 
 
 def tangent_phi(points):
-    return tangent_alignment(points, [own_neighbours(points, 10).indices], [2])
+    return tangent_alignment(points, [self_and_nearest(points, 10).indices], [2])
 
 
 @pytest.mark.parametrize("invert", [False, True])

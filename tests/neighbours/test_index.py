@@ -7,7 +7,7 @@ from sklearn.datasets import load_digits
 
 from ldfa import FastLDFA
 from ldfa._neighbours import index
-from ldfa._neighbours.index import NeighbourIndex, own_neighbours
+from ldfa._neighbours.index import NeighbourIndex, self_and_nearest
 
 
 @given(st.integers(2, 300), st.integers(1, 30), st.sampled_from([np.float32, np.float64]))
@@ -21,7 +21,7 @@ def test_neighbours_are_exact_and_ties_go_to_the_lower_rank(n_points, n_features
 
 
 def test_a_sample_leads_its_neighbourhood_among_its_copies():
-    assert list(own_neighbours(np.zeros((9, 2)), 3).indices[:, 0]) == list(range(9))
+    assert list(self_and_nearest(np.zeros((9, 2)), 3).indices[:, 0]) == list(range(9))
 
 
 @pytest.mark.parametrize("centres", [1000, 40], ids=["one level of cells", "two"])
@@ -31,8 +31,11 @@ def test_approximate_neighbours_find_nearly_all(monkeypatch, centres):
     exact = NeighbourIndex.build(load_digits().data.astype(np.float32))
     approximate = exact.approximate_if_large(0, None)
     assert approximate.cells is not None
-    found = approximate.query_own(9)
-    assert np.isclose(found.squared_distances, exact.query_own(9).squared_distances).mean() > 0.98
+    found = approximate.self_and_nearest(9)
+    assert (
+        np.isclose(found.squared_distances, exact.self_and_nearest(9).squared_distances).mean()
+        > 0.98
+    )
     offsets = exact.points[found.indices] - exact.points[:, None]
     np.testing.assert_allclose(np.square(offsets).sum(axis=2), found.squared_distances)
 
@@ -42,7 +45,9 @@ def test_ties_do_not_favour_the_start_of_the_file(monkeypatch, limit):
     monkeypatch.setattr(index, "EXACT_SEARCH_LIMIT", limit)
     codes = np.random.default_rng(0).integers(25, size=(600, 2))
     one_hot = np.eye(25, dtype=np.float32)[codes].reshape(600, 50)
-    chosen = NeighbourIndex.build(one_hot).approximate_if_large(0, None).query_own(10).indices
+    chosen = (
+        NeighbourIndex.build(one_hot).approximate_if_large(0, None).self_and_nearest(10).indices
+    )
     assert np.mean(chosen[:, 1:] < 300) == pytest.approx(0.5, abs=0.08)
 
 

@@ -7,13 +7,13 @@ from scipy.spatial.distance import cdist
 
 from ldfa import LDFA, FastLDFA, _ldfa
 from ldfa._fast_ldfa import Graph
-from ldfa._neighbours.index import own_neighbours
+from ldfa._neighbours.index import self_and_nearest
 from ldfa._neighbours.unprojected import nearest_of_all
 from ldfa._suite.controls.fast import ConvexWeights, RankWeights, SpectralLayout
 from ldfa._suite.controls.paper import UncappedLDFA
 
 POINTS = np.random.default_rng(0).normal(size=(60, 5)).astype(np.float32)
-INDICES = own_neighbours(POINTS, 20).indices
+INDICES = self_and_nearest(POINTS, 20).indices
 FOUND = nearest_of_all(POINTS, 20, 1)
 NEAREST = nearest_of_all(POINTS, 10, 1)
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ldfa._suite.publishing.search_page import SEARCH_TABLES, Development
+from ldfa._suite.publishing.search_page import SEARCH_TABLES
 
 
 def scores(values, metric="purity", **columns):
@@ -12,9 +12,9 @@ def scores(values, metric="purity", **columns):
     return draws.assign(**usual | columns)
 
 
-def rows(name, tables, searches=None):
+def rows(name, tables):
     joined = {target: pd.concat(parts) for target, parts in tables.items()}
-    return SEARCH_TABLES[name](Development(joined, searches or {}))
+    return SEARCH_TABLES[name](joined)
 
 
 def test_readings_are_ranked_by_a_mean_in_which_hog_counts_once():
@@ -40,25 +40,3 @@ def test_a_lead_on_fresh_draws_is_paired_by_draw():
     # The leads are 2, 3 and 4 points, and t(2) = 4.30 times 1 / sqrt(3) is 2.5.
     expected = [{"LDFA minus": "No networks", "Fig. 13": "+3.0 (+0.5 to +5.5)"}]
     assert rows("fresh_leads", {"check_purity": purity}) == expected
-
-
-def test_a_search_shows_each_change_from_the_default_and_marks_one_that_gains_enough():
-    labels = ["k=2", "k=5", "k=9"]
-    tried = {"study": "A, k", "values": [2, 5, 9], "labels": labels, "start": 1}
-    means = zip(labels, [0.4, 0.5, 0.53], strict=True)
-    tables = {"search_purity": [scores([v], study="A, k", setting=label) for label, v in means]}
-    for least_gain, changes in [(0.01, "2: -10.0, **9: +3.0**"), (0.05, "2: -10.0, 9: +3.0")]:
-        searches = {"search": {"A": {"parameters": {"k": tried}, "least_gain": least_gain}}}
-        [row] = rows("settings", tables, searches)
-        assert list(row.values()) == ["A", "50.0", "`k`", "5", changes]
-
-
-def test_the_structure_that_is_enough_has_the_best_mean_over_both_readings():
-    tried = {"4": {"LDFA": 0.6, "LDFA (literal)": 0.3}, "5": {"LDFA": 0.5, "LDFA (literal)": 0.5}}
-    parts = [
-        scores([value], method=method, at_depth=depth, at_n_components="2")
-        for depth, readings in tried.items()
-        for method, value in readings.items()
-    ]
-    [row] = rows("enough", {"search_enough": parts})
-    assert list(row.values()) == ["MNIST", "4, 2: 45.0; **5, 2: 50.0**"]

@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The reproduction's settings. docs/reproducing.md explains each key.
+description: The reproduction's settings. docs/reproducing.md explains the keys.
 type: object
 additionalProperties: false
 properties:

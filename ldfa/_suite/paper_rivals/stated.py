@@ -111,7 +111,7 @@ class StatedLTSA(InterpolatingEmbedder):
     def fit(self, X: Any, y: Any = None) -> Self:
         samples, sample_of_row = self._keep_samples(self._training_data(X))
         n_neighbors = usable_neighbours(self.n_neighbors, len(samples))
-        members = self._space.index.query_own(n_neighbors, self.n_jobs).indices
+        members = self._space.index.self_and_nearest(n_neighbors, self.n_jobs).indices
         if self.includes_sample:
             rank = automatic_rank(self.n_components, n_neighbors)
             phi = tangent_alignment(samples, [members], [rank])

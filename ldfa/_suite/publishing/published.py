@@ -10,7 +10,6 @@ from ldfa._io.files import atomic_path
 from ldfa._suite.planning.config import Config, read_config
 from ldfa._suite.planning.job_settings import choices_figure_job
 from ldfa._suite.planning.pictures import target_pictures
-from ldfa._suite.planning.searches import searches
 from ldfa._suite.planning.set_ups import set_ups_by_claim
 from ldfa._suite.plots.choices import draw_choices
 from ldfa._suite.plots.figures import draw_target
@@ -29,7 +28,6 @@ from ldfa._suite.sittings import RUN_RECORD
 
 _FIGURES = "figures/published"
 _NOT_PUBLISHED = "It shows a data set's own images, so it is not published. A run draws it for you."
-_SEARCHING_CONFIGS = ("search", "peers-search")
 
 
 def _published_config(root: Path) -> Config:
@@ -39,10 +37,7 @@ def _published_config(root: Path) -> Config:
 
 def _read_development(root: Path) -> Development:
     files = sorted((root / PUBLISHED / DEVELOPMENT).glob("*.csv"))
-    return Development(
-        {file.stem: read_table(file) for file in files},
-        {name: searches(read_config(root / "config", name)) for name in _SEARCHING_CONFIGS},
-    )
+    return {file.stem: read_table(file) for file in files}
 
 
 def read_findings(root: Path) -> Findings:

@@ -23,7 +23,7 @@ class Findings(NamedTuple):
     judged: Judgement
     targets: Mapping[str, Any]
     verification: pd.DataFrame | None = None
-    development: Development = Development({}, {})
+    development: Development = {}
     whole_run: Mapping[str, Any] | None = None
 
 

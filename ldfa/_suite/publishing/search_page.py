@@ -1,13 +1,11 @@
 """The manual's generated tables of the searches, from the scores on development draws."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from ldfa._suite.scoring.comparisons import paired_outcome
-from ldfa._suite.scoring.winners import choose_winners
 from ldfa._suite.scoring.wording import points_with_interval
 
 # The column that a score has, by the end of its target's name and its metric.
@@ -23,11 +21,7 @@ _PLAINEST = ["nearest", "orthonormal", ""]
 _READING = ["neighbourhoods", "constraint", "other change"]
 
 
-class Development(NamedTuple):
-    """The scores by target, and each searching config's `searches` by its name."""
-
-    tables: Mapping[str, pd.DataFrame]
-    searches: Mapping[str, Mapping[str, Any]]
+Development: TypeAlias = Mapping[str, pd.DataFrame]  # the scores, by target
 
 
 def _percent(share: float) -> str:
@@ -40,7 +34,7 @@ def _scores(development: Development, prefix: str) -> pd.DataFrame:
     scores = pd.concat(
         (
             table.assign(part=target.removeprefix(prefix))
-            for target, table in development.tables.items()
+            for target, table in development.items()
             if target.startswith(prefix)
         ),
         ignore_index=True,
@@ -59,9 +53,9 @@ def _summary(scores: pd.DataFrame) -> dict[str, str]:
     return shown
 
 
-def _readings(method: str, development: Development) -> list[dict[str, Any]]:
+def _readings(development: Development) -> list[dict[str, Any]]:
     """The best few readings, and the plainest. The mean weighs the four settings equally."""
-    scores = _scores(development, "readings_").query("method == @method")
+    scores = _scores(development, "readings_").query("method == 'LDFA'")
     ranks = scores["at_local_rank"].map(lambda rank: f"rank {rank}" if rank else "")
     change = ranks.mask(scores["at_center_codes"] == "True", "centred")
     readings = scores.groupby([scores["at_neighborhoods"], scores["at_constraint"], change])
@@ -74,11 +68,6 @@ def _readings(method: str, development: Development) -> list[dict[str, Any]]:
     rows.sort(key=lambda row: -round(row["mean"], 9))
     plainest = [row for row in rows[_SHOWN:] if [row[key] for key in _READING] == _PLAINEST]
     return [row | {"mean": _percent(row["mean"])} for row in rows[:_SHOWN] + plainest]
-
-
-def _fresh(development: Development) -> list[dict[str, Any]]:
-    methods = _scores(development, "check_").groupby("method", sort=False)
-    return [{"": method} | _summary(rows) for method, rows in methods if rows["part"].nunique() > 1]
 
 
 def _fresh_leads(development: Development) -> list[dict[str, Any]]:
@@ -96,45 +85,4 @@ def _fresh_leads(development: Development) -> list[dict[str, Any]]:
     return table.rename_axis("LDFA minus").reset_index().to_dict("records")
 
 
-def _change(tried: Mapping[str, Any]) -> str:
-    text = f"{tried['value']}: {100 * tried['gain']:+.1f}"
-    return f"**{text}**" if tried["chosen"] else text
-
-
-def _settings(config: str, development: Development) -> list[dict[str, Any]]:
-    """What each value that a config's search tried gains on the default. Winners are bold."""
-    searches = development.searches[config]
-    job = {"searches": searches, "lower_is_better": []}
-    tried = pd.DataFrame(choose_winners(job, list(development.tables.values())))
-    rows = []
-    for (method, parameter), values in tried.groupby(["method", "parameter"], sort=False):
-        others = values.to_dict("records")
-        start = others.pop(searches[method]["parameters"][parameter]["start"])
-        rows.append(
-            {"method": method, "score at defaults": _percent(start["score"])}
-            | {"setting": f"`{parameter}`", "default": start["value"]}
-            | {"other values: change in points": ", ".join(map(_change, others))}
-        )
-    return rows
-
-
-def _enough(development: Development) -> list[dict[str, Any]]:
-    """Each data set's mean purity with each structure, over both readings. The best is bold."""
-    rows = []
-    for source, scores in development.tables["search_enough"].groupby("source", sort=False):
-        means = scores.groupby(["at_depth", "at_n_components"], sort=False)["value"].mean()
-        texts = {key: f"{key[0]}, {key[1]}: {_percent(mean)}" for key, mean in means.items()}
-        texts[means.idxmax()] = f"**{texts[means.idxmax()]}**"
-        rows.append({"data": source, "layers, outputs: purity": "; ".join(texts.values())})
-    return rows
-
-
-SEARCH_TABLES: dict[str, Callable[[Development], list[dict[str, Any]]]] = {
-    "readings": partial(_readings, "LDFA"),
-    "ltsa_readings": partial(_readings, "LTSA"),
-    "fresh": _fresh,
-    "fresh_leads": _fresh_leads,
-    "settings": partial(_settings, "search"),
-    "enough": _enough,
-    "peers_settings": partial(_settings, "peers-search"),
-}
+SEARCH_TABLES = {"readings": _readings, "fresh_leads": _fresh_leads}

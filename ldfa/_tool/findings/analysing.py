@@ -26,7 +26,7 @@ from ldfa._warnings import DataWarning
 def _filler(data: Prepared, graph: NeighbourGraph) -> GapFiller | None:
     """What fills in new rows' missing values, if the preparation has no step that does."""
     values, schema = data.rows.values, data.rows.schema
-    never_has_gaps = schema.features or graph.space.metric == "precomputed"
+    never_has_gaps = schema.features or not graph.space.has_features
     if data.preparation.imputes or never_has_gaps or sparse.issparse(values):
         return None
     return GapFiller().fit(values)

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from ldfa._checks.data import as_matrix, densified
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.findings.contrasts import Contrasts
 from ldfa._tool.findings.terms import term_counts
 from ldfa._tool.preparing.counts import CountNormaliser, are_counts
@@ -63,7 +64,7 @@ def naming_features(samples: Samples, prepared: Any, rows: Array, metric: str) -
         levels = CountNormaliser().fit_transform(counts) if are_counts(counts) else counts
         return Features(levels, genes, genes)
     unnamed = samples.label and not samples.columns  # The labels then make better names.
-    if schema.kind == "images" or metric == "precomputed" or unnamed:
+    if schema.kind == "images" or not has_features(metric) or unnamed:
         return None
     names = list(samples.feature_names)
     # A column of numbers has a stem to itself, and the indicators of one column share a stem.

@@ -10,7 +10,7 @@ from sklearn.utils.extmath import row_norms
 from ldfa._neighbours.exact import Neighbours
 from ldfa._tool.findings.gaps import LINKS
 from ldfa._tool.reading import Samples
-from ldfa._tool.reading.missing import gaps_in
+from ldfa._tool.reading.missing import missing_in
 from ldfa._tool.reading.samples import Schema, plural, warn
 from ldfa._types import Array
 
@@ -46,7 +46,7 @@ def blank_rows(samples: Samples, schema: Schema) -> Array:
     if schema.zero_is_blank:
         blank |= _count_nonzero(values) == 0
     if schema.sets_blanks_aside:
-        blank |= np.ravel(gaps_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
+        blank |= np.ravel(missing_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
     if blank.any():
         what = "no known word" if schema.text else "only zeros or missing values"
         warn(

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ldfa._checks.data import BY_ANGLE
-from ldfa._neighbours.metrics import check_rows
+from ldfa._neighbours.metrics import OF_AMOUNTS, check_rows
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.preparing import batching, blanks
 from ldfa._tool.preparing.harmony import BatchCorrector
-from ldfa._tool.preparing.options import OF_AMOUNTS, fit_preparation, log, settle_choices
+from ldfa._tool.preparing.options import fit_preparation, log, settle_choices
 from ldfa._tool.preparing.preparation import Choices, Preparation
 from ldfa._tool.reading import Samples
 from ldfa._types import Array
@@ -31,15 +32,14 @@ class Prepared(NamedTuple):
 def prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> Prepared:
     check_rows(samples.values.shape[0], metric)
     choices = settle_choices(samples, choices, metric)
-    has_features = metric != "precomputed"
     samples = replace(samples, counts=bool(choices.counts))
     by_direction = bool(choices.tfidf or choices.counts or metric in (*BY_ANGLE, *OF_AMOUNTS))
-    if has_features:
+    if has_features(metric):
         samples = blanks.with_rule_for_blanks(samples, by_direction)
     blank = blanks.blank_rows(samples, samples.schema)
     rows = samples.only(~blank)
     preparation = fit_preparation(rows, choices, as_shares=metric == "braycurtis")
-    if has_features:
+    if has_features(metric):
         log.info(preparation.description(samples.feature_names))
     features = preparation.apply(rows.for_estimator())
     corrector = batching.fit_correction(rows, features, seed) if samples.schema.batch else None

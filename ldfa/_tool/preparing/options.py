@@ -7,20 +7,21 @@ from difflib import get_close_matches
 from inspect import signature
 from typing import Any, TypedDict
 
+from ldfa._neighbours.metrics import OF_AMOUNTS
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.preparing.preparation import Choices, Preparation
 from ldfa._tool.reading import ReadOptions, Samples, read_samples
-from ldfa._tool.reading.missing import gaps_in
+from ldfa._tool.reading.missing import missing_in
 from ldfa._tool.writing.annotated import CLUSTER_COLUMNS, SCORE_COLUMNS
 from ldfa._tool.writing.colours import colourings_of
 
-OF_AMOUNTS = ("jaccard", "braycurtis")  # These metrics compare amounts, which are never negative.
 # An estimator has other names for these keywords.
 _OUR_NAMES = {"n_components": "dims", "random_state": "seed"}
 
 log = logging.getLogger("ldfa")
 
 
-class Reading(TypedDict, total=False):
+class ReadKeywords(TypedDict, total=False):
     """The keywords that say how to read an input. They are named as the command's flags are."""
 
     label: Any  # a column's name or, for data in memory, the values themselves
@@ -47,7 +48,10 @@ class Reading(TypedDict, total=False):
 
 def check_keywords(function: Callable[..., Any], given: Collection[str]) -> None:
     """Refuse a keyword that the function does not take, and name the nearest one that it does."""
-    known = [*signature(function).parameters.keys() - {"self", "reading"}, *Reading.__annotations__]
+    known = [
+        *signature(function).parameters.keys() - {"self", "reading"},
+        *ReadKeywords.__annotations__,
+    ]
     for name in given:
         if name not in known:
             nearest = get_close_matches(_OUR_NAMES.get(name, name), known, 1)
@@ -72,12 +76,13 @@ def settle_choices(samples: Samples, choices: Choices, metric: str | None) -> Ch
         )
     if metric in OF_AMOUNTS and choices.counts is None:
         choices = replace(choices, counts=metric == "braycurtis" and not choices.tfidf)
-    if choices.counts is None and samples.counts and not choices.tfidf and metric != "precomputed":
+    if choices.counts is None and samples.counts and not choices.tfidf and has_features(metric):
         choices = replace(choices, counts=True)
     if samples.schema.words:
         choices = replace(choices, tfidf=True)
     # Pixels, descriptors, a network's outputs, distances, amounts and profiles each have one unit.
-    one_unit = samples.schema.features or metric in ("precomputed", "correlation", *OF_AMOUNTS)
+    needs_one_unit = not has_features(metric) or metric in ("correlation", *OF_AMOUNTS)
+    one_unit = samples.schema.features or needs_one_unit
     if choices.standardize is None and one_unit:
         choices = replace(choices, standardize=False)
     return choices
@@ -88,7 +93,7 @@ def fit_preparation(
 ) -> Preparation:
     """Fit the preparation on all the samples, or on `values`, which are some of their rows."""
     values = samples.for_estimator() if values is None else values
-    has_missing = bool(gaps_in(samples.values).sum())
+    has_missing = bool(missing_in(samples.values).sum())
     return Preparation.fit(values, choices, has_missing, samples.n_indicators, as_shares)
 
 

@@ -31,6 +31,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.reading import cell_ranger, documents, images, parquet, workbooks
 from ldfa._tool.reading.annotated import read_annotated
 from ldfa._tool.reading.arrays import read_arrays
@@ -167,7 +168,7 @@ def read_samples(data: Any, options: ReadOptions) -> Samples:
     # To a reader, a column of batches is one more id: it is copied, and is no feature.
     samples = reader.function(data, replace(options, id=[*options.id, *options.batch]))
     samples = settle_missing(samples, options)
-    if options.metric == "precomputed":
+    if not has_features(options.metric):
         samples = as_distances(samples, options)
     flags = {name: getattr(options, name) for name in REMEMBERED_FLAGS if _is_given(options, name)}
     samples.schema = replace(samples.schema, flags=flags)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.reading.samples import ReadOptions, Samples, listed, warn
 from ldfa._types import Array
 
@@ -87,7 +88,7 @@ def _as_numbers(named: Sequence[Any]) -> list[float]:
 def without_fill_values(samples: Samples, options: ReadOptions) -> tuple[Samples, bool]:
     """The samples with NaN for their fill values, and whether they had any."""
     values, schema, fitted = samples.values, samples.schema, options.fitted
-    if sparse.issparse(values) or options.metric == "precomputed" or schema.kind == "images":
+    if sparse.issparse(values) or not has_features(options.metric) or schema.kind == "images":
         return samples, False
     if options.fill_value:
         named = _as_numbers(options.fill_value)

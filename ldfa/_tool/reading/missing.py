@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.reading.fill_values import without_fill_values
 from ldfa._tool.reading.samples import ReadOptions, Samples, listed, plural, warn
 
 
-def gaps_in(values: Any) -> Any:
+def missing_in(values: Any) -> Any:
     """Mark the missing values, in a matrix that is sparse if `values` is."""
     if not sparse.issparse(values):
         return np.isnan(values)
@@ -31,7 +32,7 @@ def _without_infinity(values: Any) -> Any:
 
 def _missing_by_column(samples: Samples) -> tuple[Any, list[Any]]:
     """The missing cells and the columns' names, where a column of categories counts once."""
-    missing = gaps_in(samples.values)
+    missing = missing_in(samples.values)
     names = list(samples.columns or samples.schema.genes or range(missing.shape[1]))
     categories = samples.schema.categories
     if not categories:
@@ -51,7 +52,7 @@ def _counted(missing: Any, columns: list[Any]) -> str:
 
 def settle_missing(samples: Samples, options: ReadOptions) -> Samples:
     """Follow --missing, or the model's choice. Cells to impute stay NaN, for the model to fill."""
-    are_distances = options.metric == "precomputed"
+    are_distances = not has_features(options.metric)
     if not are_distances:
         samples = replace(samples, values=_without_infinity(samples.values))
     samples, had_fill_values = without_fill_values(samples, options)

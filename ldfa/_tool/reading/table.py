@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.reading import frames, parquet, summaries, workbooks
 from ldfa._tool.reading.categories import categories_of, one_hot
 from ldfa._tool.reading.columns import Column, feature_values
@@ -208,7 +209,7 @@ def _read_features(table: Table, schema: Schema, options: ReadOptions) -> tuple[
     schema = replace(schema, units=_units(table, numeric, options.fitted))
     samples = Samples(np.hstack(blocks) if len(blocks) > 1 else blocks[0], schema, columns, carried)
     samples.n_indicators = len(columns) - len(numeric)
-    if numeric and options.metric != "precomputed" and not options.keep_summaries:
+    if numeric and has_features(options.metric) and not options.keep_summaries:
         summary = summaries.summary_rows(blocks[0], list(carried.values()))
         if summary.any():
             lines = numbered("line", table.lines[summary])
