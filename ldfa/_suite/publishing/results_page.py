@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -23,7 +24,7 @@ class Findings(NamedTuple):
     judged: Judgement
     targets: Mapping[str, Any]
     verification: pd.DataFrame | None = None
-    development: Development = {}
+    development: Development = MappingProxyType({})
     whole_run: Mapping[str, Any] | None = None
 
 
