@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from ldfa._io.files import PathLike
 from ldfa._io.plotting import house_style, save_figure
 from ldfa._suite.colours import CLEAR_OUTCOMES
-from ldfa._suite.plots.captions import add_caption, add_heading
+from ldfa._suite.plots.captions import add_heading
 from ldfa._suite.scoring.conclusions import UNTESTED
 from ldfa._suite.scoring.conditions import MAIN
 
@@ -30,12 +30,16 @@ _COLOURS = {
 _OPTION_COLOUR = "#1a5a96"
 _WIDTH, _CURVE_HEIGHT, _OPTION_HEIGHT, _TITLE_HEIGHT = 13, 1.5, 0.19, 0.7  # inches
 _ACROSS = 2
-_CAPTION = (
-    "Each column is a set-up: one way to settle all that the paper leaves open, marked by the "
-    "dots below it. The ringed one is our main set-up. Above is the lead in percentage points: the "
-    "median over data sets and scores, with a line over their range. A bold figure is how far an "
-    "option moves that median, on average, with the other choices held the same. The set-ups are "
-    "no sample of anything, so a share of them is no probability."
+_HOW_TO_READ = (
+    "A column is a set-up: one way to settle all that the paper leaves open. The blue dots show "
+    "its choices, and our main set-up is ringed.",
+    "Above them is the result in percentage points: the median over data sets and scores, with a "
+    "line over their range. Above zero is in the claim's favour.",
+    "A claim fails where more of its cases clearly go against it than clearly hold, so one that is "
+    "close in most can fail with a median above zero.",
+    "A bold figure is how far an option moves that median, on average, with the other choices "
+    "held the same.",
+    "The set-ups are not a sample of anything, so a share of them is not a probability.",
 )
 
 
@@ -82,7 +86,7 @@ def _draw_options(axes: Axes, set_ups: pd.DataFrame, choices: Mapping[str, Any])
         places = np.flatnonzero(set_ups[choice] == option)
         axes.scatter(places, np.full(len(places), row), s=18, color=_OPTION_COLOUR, linewidths=0)
         if len(main) and option != main[choice].iloc[0]:
-            effect = f"{option_effect(set_ups, varied, choice, option):+.1f}"
+            effect = f"{option_effect(set_ups, varied, choice, option):+z.1f}"
             edge = axes.get_yaxis_transform()
             axes.text(1.01, row, effect, transform=edge, va="center", fontweight="bold")
     names = [choices[choice]["options"][option]["in_words"] for choice, option in options]
@@ -113,14 +117,14 @@ def _draw_claim(
     options.set(xticks=[], xlim=(-0.7, len(tested) - 0.3))
 
 
-def _draw_legend(figure: Figure, conclusions: pd.Series) -> None:
+def _draw_key(panel: SubFigure, conclusions: pd.Series) -> None:
     shown = [name for name in _COLOURS if name in {*conclusions, "holds", "unclear", "fails"}]
-    handles = [
-        Line2D([], [], color=_COLOURS[name], marker="o", linestyle="", label=f"the claim {verb}")
-        for name in shown
-        for verb in [name if name.startswith(("holds", "fails")) else f"is {name}"]
-    ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(shown), frameon=False)
+    handles = [Line2D([], [], color=_COLOURS[name], marker="o", linestyle="") for name in shown]
+    panel.suptitle("How to read this", x=0.08, ha="left", fontweight="bold", size=9.6)
+    place: Any = {"loc": "upper left", "bbox_to_anchor": (0.06, 0.92), "frameon": False}
+    panel.legend(handles, shown, ncols=len(shown), **place)
+    text = "\n\n".join(textwrap.fill(paragraph, 80) for paragraph in _HOW_TO_READ)
+    panel.text(0.08, 0.78, text, va="top", color="0.25")
 
 
 def draw_choices(
@@ -130,7 +134,7 @@ def draw_choices(
     shown = claims[claims["claim"].isin(job["claims"])].to_dict("records")
     shown.sort(key=lambda claim: bool(claim["stand_ins"]))
     set_ups = set_ups[set_ups["claim"].isin(job["claims"])]
-    rows = -(-len(shown) // _ACROSS)
+    rows = len(shown) // _ACROSS + 1  # The key takes a panel too.
     most_options = max(
         len(_options(group, job["choices"])) for _, group in set_ups.groupby("claim")
     )
@@ -140,7 +144,6 @@ def draw_choices(
         panels = figure.subfigures(rows, _ACROSS, squeeze=False, wspace=0.03, hspace=0.03)
         for panel, claim in zip(panels.flat, shown, strict=False):
             _draw_claim(panel, claim, set_ups[set_ups["claim"] == claim["claim"]], job)
-        _draw_legend(figure, set_ups["conclusion"])
+        _draw_key(panels.flat[len(shown)], set_ups["conclusion"])
         add_heading(figure, "Which of the open choices matter?", job["note"])
-        add_caption(figure, _CAPTION)
         save_figure(figure, paths)
