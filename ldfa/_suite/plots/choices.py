@@ -85,10 +85,12 @@ def _draw_options(axes: Axes, set_ups: pd.DataFrame, choices: Mapping[str, Any])
             axes.axhspan(row - 0.5, row + 0.5, color="0.94", linewidth=0, zorder=0)
         places = np.flatnonzero(set_ups[choice] == option)
         axes.scatter(places, np.full(len(places), row), s=18, color=_OPTION_COLOUR, linewidths=0)
-        if len(main) and option != main[choice].iloc[0]:
-            effect = f"{option_effect(set_ups, varied, choice, option):+z.1f}"
+        if main.empty or option == main[choice].iloc[0]:
+            continue
+        effect = option_effect(set_ups, varied, choice, option)
+        if np.isfinite(effect):  # It is not, if no two set-ups that were run differ in this alone.
             edge = axes.get_yaxis_transform()
-            axes.text(1.01, row, effect, transform=edge, va="center", fontweight="bold")
+            axes.text(1.01, row, f"{effect:+z.1f}", transform=edge, va="center", fontweight="bold")
     names = [choices[choice]["options"][option]["in_words"] for choice, option in options]
     axes.set_yticks(range(len(options)), names)
     axes.set_ylim(max(len(options), 1) - 0.5, -0.5)
