@@ -41,7 +41,7 @@ lint: $(INSTALLED)
 
 # Compiled once, while the linters run, so that the test workers don't each do it.
 kernels: $(INSTALLED)
-	$(BIN)/python -m ldfa._suite.compiling LDFA_placing FastLDFA_placing
+	$(BIN)/python -m ldfa._suite.compiling LDFA FastLDFA
 
 # The smoke runs wait on single jobs at times, so they share the cores with pytest.
 test: $(INSTALLED)

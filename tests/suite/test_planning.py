@@ -218,3 +218,9 @@ def test_our_own_search_starts_from_the_defaults_and_feeds_the_figures():
     )
     (cell, *_) = (cell for cell in plan.cells["fig13"] if cell.method == "t-SNE")
     assert jobs.winners_file(plan) in jobs.embed_inputs(plan, min(batches_of(plan, [cell])))
+
+
+def test_a_job_is_the_same_whatever_is_asked_for_beside_it():
+    alone, both = plan_of(requested=["fig12"]), plan_of(requested=["fig12", "fig17"])
+    for describe in (jobs.embed_job, jobs.embed_inputs, jobs.compiled_parts):
+        assert describe(alone, "fig12/ldfa/0") == describe(both, "fig12/ldfa/0")

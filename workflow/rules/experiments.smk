@@ -4,9 +4,9 @@ from ldfa._suite.planning.resources import embed_gpus
 rule compile:
     """Compile kernels once, ahead of the jobs that would all do it at the same time."""
     output:
-        touch("<results>/compiled/{part}"),
+        touch("<results>/compiled/{method}"),
     log:
-        "<results>/logs/compile/{part}.log",
+        "<results>/logs/compile/{method}.log",
     priority: 2
     conda:
         ENVIRONMENT
@@ -15,7 +15,7 @@ rule compile:
         mem_mb=2000,
         runtime=15,
     params:
-        job=lambda w: {"part": w.part},
+        job=lambda w: {"method": w.method},
     script:
         "../scripts/compile.py"
 

@@ -1,4 +1,4 @@
-from ldfa._suite.compiling import compile_part
+from ldfa._suite.compiling import compile_method
 from ldfa._suite.jobs import begin_job
 
-compile_part(begin_job(snakemake)["part"])
+compile_method(begin_job(snakemake)["method"])

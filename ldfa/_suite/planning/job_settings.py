@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from ldfa._suite.compiling import parts_for
+from ldfa._suite.compiling import methods_to_compile
 from ldfa._suite.fingerprints import code_fingerprint, dependencies, fingerprint, homes_of
 from ldfa._suite.planning import job_sharing
 from ldfa._suite.planning.config import Config
@@ -90,7 +90,7 @@ def embed_priority(plan: Plan, batch: str) -> int:
 def compiled_parts(plan: Plan, batch: str) -> list[str]:
     """The files that mark a batch's slow kernels as compiled, so that one job does it for all."""
     runs = [cells[0].run for cells, _ in plan.to_compute(batch)]
-    return [f"{plan.results}/compiled/{part}" for part in parts_for(runs, plan.placing)]
+    return [f"{plan.results}/compiled/{name}" for name in methods_to_compile(runs)]
 
 
 def _table_cell(plan: Plan, cell: Cell, seeds: list[int]) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ldfa._suite.compiling import placing_methods
 from ldfa._suite.fingerprints import fingerprint
 from ldfa._suite.planning.config import Config, look_up, with_additions
 from ldfa._suite.planning.datasets import Datasets
@@ -73,7 +72,7 @@ class Plan:
         ]
         named = asked_targets(config, requested)
         asked = [target for target in self.targets if target in named or target in self.searches]
-        self.placing = placing_methods(cell.run for target in asked for cell in self.cells[target])
+
         # The targets that share their jobs, as starting a job for each would take longer.
         sharing = asked if config["batch_by"] == "dataset" else []
         self.together = [target for target in sharing if target not in self.searches]
