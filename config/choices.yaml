@@ -52,6 +52,12 @@ choices:
 # In these targets, no set-up is run that has all of these options.
 too_costly:
   - { targets: [fig16], options: [literal, together] }
+  - { targets: [fig16], options: [plain_descent, together] }
+  - { targets: &photos [fig18, fig19, fig20, fig21, fig22, fig23], options: [together] }
+  - { targets: *photos, options: [interpolated] }
+  - { targets: *photos, options: [plain_descent] }
+  - { targets: *photos, options: [roots] }
+  - { targets: *photos, options: [all_rows] }
 
 methods:
   t-SNE (interpolated):
