@@ -117,3 +117,10 @@ def test_features_made_otherwise_from_the_same_photographs_are_not_reused(data_d
         False,
         True,
     ]
+
+
+def test_a_setting_whose_seeds_were_computed_at_different_times_comes_back_whole(usual):
+    cells = [cell for cell in usual.cells["audit"] if cell.method == "LDFA (literal)"]
+    seeds = [(cell, seed) for cell in cells for seed in usual.cell_seeds(cell)]
+    assert max(seed for _, seed in seeds) == 29
+    assert all(usual.reused(cell, seed).seed == seed for cell, seed in seeds)

@@ -56,9 +56,10 @@ class PublishedTable:
         dataset = row["draw"]["dataset"]
         place = row["study"], dataset, row["method"], row["setting"], seed
         scores = self._scores.get(place)
-        if not scores:
+        # One setting's seeds may lie in several rows, if their parameters are in another order.
+        maker = next((maker for maker in row["made_by"] if seed in maker["seeds"]), None)
+        if not scores or maker is None:
             return None
-        maker = next(maker for maker in row["made_by"] if seed in maker["seeds"])
         record = Record(
             _run_of(row),
             seed,
