@@ -273,7 +273,7 @@ targets:
         structure: classification
         metrics: [1-NN]
       networks_to_classify:
-        title: The networks
+        title: More draws
         plot: differences
         datasets: *small_sets
         methods: [LDFA]
@@ -283,7 +283,7 @@ targets:
         times_the_repeats: 2
       # The literal reading's scores vary more, and it takes 30 draws to tell 2 points from none.
       literal_networks_to_cluster: &literal_networks
-        title: The networks
+        title: More draws
         plot: differences
         datasets: *small_sets
         methods: [LDFA (literal)]

@@ -93,7 +93,7 @@ def test_a_claim_is_supported_in_the_papers_world_and_contradicted_in_its_mirror
     assert (right.verdict, right.hold) == ("supported", right.comparisons)
     assert (right.conclusion, right.depends_on) == ("holds", "")
     assert right.left_open == ""
-    assert right.holds_when.startswith(("in all", "in the one"))
+    assert right.holds_when.startswith(("in all", "in both", "in the one"))
 
     def mirror(cell, metric):
         return (

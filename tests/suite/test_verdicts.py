@@ -103,7 +103,7 @@ def test_an_effect_is_negligible_only_if_its_whole_interval_is(spread, conclusio
     row = judged(scores({"LDFA": 0.5 + spread * WOBBLE, "PCA": LEVEL}), negligible_below=0.01)
     assert row.conclusion == conclusion
     # With a standard deviation of 0.2 points and t(2) = 4.30, the interval ends at 0.497.
-    assert ("no gain is above 0.5 points" in row.in_words) == (conclusion == "negligible")
+    assert ("no gain is above 0.5 points" in effect_in_words(row)) == (conclusion == "negligible")
 
 
 def test_an_effect_is_shown_with_the_margin_that_it_must_exceed():

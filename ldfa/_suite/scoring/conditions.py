@@ -62,8 +62,8 @@ def when(wanted: Sequence[Options], others: Collection[Options]) -> str:
     if total == 1:
         return "in the one set-up" if wanted else "not in the one set-up"
     if not wanted:
-        return f"in none of {total} set-ups"
+        return "in neither set-up" if total == 2 else f"in none of {total} set-ups"
     if not others:
-        return f"in all {total} set-ups"
+        return "in both set-ups" if total == 2 else f"in all {total} set-ups"
     conditions = ", or with ".join(map(in_words, fewest_conditions(wanted, others)))
     return f"with {conditions} ({len(wanted)} of {total} set-ups)"

@@ -155,7 +155,7 @@ def _claim_row(claim: Mapping[str, Any], by_set_up: Mapping[str, _Judged]) -> di
         "left_open": _left_open(judged),
         "on_stand_ins": main.conclusion if stand_ins else "",
         "on_fresh_draws": _on_fresh_draws(by_set_up.get(CONFIRMATION)),
-        "must_exceed": " or ".join(f"{margin:g} points" for margin in margins),
+        "must_exceed": " or ".join(f"{margin:g}" for margin in margins) + " points",
         **{key: value for key, value in main.summary.items() if key != "conclusion"},
         "targets": " ".join(dict.fromkeys(row["target"] for row in main.comparisons)),
         "stand_ins": "; ".join(stand_ins),

@@ -32,7 +32,10 @@ def conclusion_in_words(claim: Claim) -> str:
 
 
 def effect_in_words(claim: Claim) -> str:
-    """The effect, with the margin that it must exceed unless that is zero."""
+    """The effect, with any margin that it must exceed, or with its bound if it is negligible."""
+    if "negligible" in (claim["conclusion"], claim["on_stand_ins"]):
+        bound = claim["in_words"].rpartition("; ")[2]
+        return f"{claim['effect']}; {bound}"
     if not claim["effect"] or claim["must_exceed"] == "0 points":
         return claim["effect"]
     return f"{claim['effect']}; must exceed {claim['must_exceed']}"
