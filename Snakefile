@@ -29,18 +29,6 @@ plan = Plan(config, requested_names(workflow.remote_exec), Path(workflow.basedir
 ENVIRONMENT = Path(workflow.basedir, "environment.yml")
 
 
-def for_the_report(files, category):
-    """The files, with all but the PDFs marked for `snakemake --report`."""
-    return [
-        (
-            file
-            if file.endswith(".pdf")
-            else report(file, category=category, labels={"file": Path(file).name})
-        )
-        for file in files
-    ]
-
-
 report: "workflow/report/workflow.rst"
 
 
@@ -66,6 +54,7 @@ rule all:
         [plan.figure_files(name) for name in plan.pictures],
 
 
+include: "workflow/rules/common.smk"
 include: "workflow/rules/start.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/experiments.smk"

@@ -103,13 +103,13 @@ targets:
 
   # Our own studies.
   confirmation:
-    title: The set-ups that are kindest to the paper, on fresh draws
+    title: Fresh draws in the set-ups that are kindest to the paper
     caption: >-
       Figs 13 and 17 on seeds 10 to 19, each in the set-up in which LDFA did best against its rivals
       on seeds 0 to 9.
     extra: true
     first_seed: 10
-    shared_scale: [study]
+    panel_inches: [4.2, 2.6]
     studies:
       clustering:
         plot: comparison
@@ -118,12 +118,14 @@ targets:
         structure: maps
         metrics: [purity]
         overrides: *wide_autoencoders
-      classification:
+      nearest_neighbour: &fresh_classification
         plot: comparison
         datasets: *small_sets
         methods: [LLC (stated), t-SNE (interpolated), SAE (plain descent), SCAE (plain descent), LDFA]
         structure: classification
-        metrics: [1-NN, random forest, naive Bayes]
+        metrics: [1-NN]
+      random_forest: { <<: *fresh_classification, metrics: [random forest] }
+      naive_bayes: { <<: *fresh_classification, metrics: [naive Bayes] }
   local_structure:
     title: What the two-dimensional maps keep
     caption: >-

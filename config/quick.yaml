@@ -70,7 +70,7 @@ targets:
   fig22: { <<: *without_forests, caption: *hog }
   fig23: { <<: *without_forests, caption: *hog }
   local_structure: { studies: { main: &one_set { datasets: [olivetti] } } }
-  confirmation: { studies: { clustering: *one_set, classification: *one_set } }
+  confirmation: { studies: { clustering: *one_set, nearest_neighbour: *one_set, random_forest: *one_set, naive_bayes: *one_set } }
   audit:
     studies:
       networks_to_classify: &once { <<: *one_set, times_the_repeats: 1 }

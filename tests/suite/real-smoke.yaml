@@ -16,6 +16,6 @@ targets:
   fig18: *no_runs
   rlgs: { studies: { dimensions: *none, training: *none, sigma: *none, mu: *none, gamma: *none, k: *none } }
   audit: { studies: { clustering: *none, classification: *none, fast: *none, networks_to_classify: *none, literal_networks_to_cluster: *none, literal_networks_to_classify: *none, many_outputs: *none, unsaid_clustering: *none, unsaid_classification: *none } }
-  confirmation: { studies: { clustering: *none, classification: *none } }
+  confirmation: { studies: { clustering: *none, nearest_neighbour: *none, random_forest: *none, naive_bayes: *none } }
   local_structure: *no_runs
   few_samples: { studies: { digit_purity: *none, olivetti_purity: *none, digit_accuracy: *none } }

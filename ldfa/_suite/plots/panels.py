@@ -88,7 +88,7 @@ def differences(axes: Axes, rows: pd.DataFrame, study: Mapping[str, Any]) -> Non
     labels = method_labels(rows)
     axes.set_yticks(range(len(others)), [labels[method] for method in others])
     axes.set_ylim(max(len(others), 1) - 0.5, -0.5)
-    against = f"{base}'s {wide[base].mean():.1f}%, on {len(wide)} draws"
+    against = f"{base}'s {wide[base].mean():.1f}%\non {len(wide)} draws"
     axes.set_xlabel(f"{_metric_name(rows)}: points over\n{against}")
     axes.grid(axis="x", color="0.92")
 
