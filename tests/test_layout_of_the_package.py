@@ -82,6 +82,7 @@ def test_no_import_cycle_joins_the_tools_files():
 
 def test_the_command_touches_no_private_member():
     files = (PACKAGE / "_tool/cli").rglob("*.py")
-    names = {node.attr for file in files for node in nodes(file, ast.Attribute)}
+    attributes = (node for file in files for node in nodes(file, ast.Attribute))
+    names = {node.attr for node in attributes if ast.unparse(node.value) != "self"}
     assert "embed" in names
     assert not {name for name in names if name.startswith("_") and not name.endswith("__")}

@@ -18,7 +18,7 @@ MADE_ELSEWHERE = [
     *("<target>.*", "<top>/*", "results/<name>/*", "figures/<name>/*", "*/paper/*"),
     *("runs/", "logs/", "fields/", "stand-ins/", "fashion-mnist/"),
     *("map.csv", "map.clusters.csv", "flower/*", "china/*", "mine.*", "file.py"),
-    "faithfulness.csv",  # The changelog says what replaced it.
+    *("faithfulness.csv", "claims.png"),  # The changelog says what replaced them.
 ]
 
 

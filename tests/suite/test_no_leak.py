@@ -31,7 +31,7 @@ def small_plan():
     for dataset in ("mnist", "usps", "olivetti", "umist", "birds"):
         config["datasets"][dataset]["classes"] = 5
     config["datasets"]["umist"]["standardize"] = True
-    return Plan(config)
+    return Plan(config | {"too_costly": []})
 
 
 def may_see_test_rows(cell):

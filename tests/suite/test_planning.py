@@ -106,9 +106,9 @@ def test_a_skipped_set_leaves_the_claims_and_table_1_to_be_built():
 def test_the_estimate_is_the_published_time_of_the_same_runs():
     plan = plan_of()
     settings = json.loads((CONFIG.parent / "results/published/fig17.provenance.json").read_text())
-    literal = [row for row in settings["settings"] if row["method"] == "LDFA (literal)"]
-    published = sum(sum(maker["seconds"]) for row in literal for maker in row["made_by"])
-    estimate = sum(core_seconds(plan, f"fig17/ldfa-literal/{s}") for s in ("0-4", "5-9"))
+    together = [row for row in settings["settings"] if row["method"] == "LDFA, all rows together"]
+    published = sum(sum(maker["seconds"]) for row in together for maker in row["made_by"])
+    estimate = sum(core_seconds(plan, f"fig17/ldfa-all-rows-together/{s}") for s in ("0-4", "5-9"))
     assert estimate == pytest.approx(published, abs=10)
 
 

@@ -75,7 +75,7 @@ def test_a_change_ends_the_reuse_of_exactly_what_it_touches(usual, changes, lost
 
 
 def test_other_seeds_other_photographs_times_and_verifying_reuse_nothing(usual):
-    assert not reused(usual, "fig13", seed=10)
+    assert not reused(usual, "fig13", seed=30)
     assert not reused(usual, "fig19")  # the published dogs are a stand-in
     assert not reused(usual, "peers")
     assert not reused(plan_with(requested=["verify"]), "fig13")
