@@ -53,11 +53,11 @@ choices:
 too_costly:
   - { targets: [fig16], options: [literal, together] }
   - { targets: [fig16], options: [plain_descent, together] }
-  - { targets: &photos [fig18, fig19, fig20, fig21, fig22, fig23], options: [together] }
-  - { targets: *photos, options: [interpolated] }
-  - { targets: *photos, options: [plain_descent] }
-  - { targets: *photos, options: [roots] }
-  - { targets: *photos, options: [all_rows] }
+  - { targets: [fig18, fig19, fig20, fig21, fig22, fig23], options: [together] }
+  - { targets: [fig18, fig19, fig20], options: [tuned, interpolated] }
+  - { targets: [fig18, fig19, fig20], options: [tuned, roots] }
+  - { targets: &hog [fig21, fig22, fig23], options: [tuned, interpolated] }
+  - { targets: *hog, options: [all_rows] }
 
 methods:
   t-SNE (interpolated):

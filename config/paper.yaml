@@ -236,6 +236,7 @@ targets:
     caption: 64 output dimensions, but 30 for USPS. Unless all rows are together, everything is fitted on the training rows.
     stated: true
     columns: 3
+    panel_inches: [4.3, 2.7]
     shared_scale: [dataset]
     studies:
       main:
