@@ -54,10 +54,8 @@ too_costly:
   - { targets: [fig16], options: [literal, together] }
   - { targets: [fig16], options: [plain_descent, together] }
   - { targets: [fig18, fig19, fig20, fig21, fig22, fig23], options: [together] }
-  - { targets: [fig18, fig19, fig20], options: [tuned, interpolated] }
-  - { targets: [fig18, fig19, fig20], options: [tuned, roots] }
   - { targets: &hog [fig21, fig22, fig23], options: [tuned, interpolated] }
-  - { targets: *hog, options: [all_rows] }
+  - { targets: *hog, options: [tuned, all_rows] }
 
 methods:
   t-SNE (interpolated):
