@@ -227,15 +227,18 @@ class Map:
     def _pictures(self, color: Any) -> list[Picture]:
         shown = drawing.with_scores(self._samples, self._scores)
         if self._is_new:
-            return overlay.pictures_of(
+            pictures = overlay.pictures_of(
                 shown, self.coordinates, self._title, color, self._model, self._nearest
             )
+            return [replace(picture, verdict=self.verdict) for picture in pictures]
         colourings = colours.colourings_of(shown, color)
         kept = self._model.colouring
         if kept and self._nearest is None:  # A loaded map knows this colouring's order and unit.
             colourings = [kept if asked.name == kept.name else asked for asked in colourings]
         pictures = drawing.pictures_of(shown, self.coordinates, self._title, colourings)
-        return [replace(picture, nearest=self._nearest) for picture in pictures]
+        return [
+            replace(picture, nearest=self._nearest, verdict=self.verdict) for picture in pictures
+        ]
 
     def __repr__(self) -> str:
         rows, dimensions = self.coordinates.shape

@@ -96,6 +96,7 @@ class Picture:
     cluster_column: str = ""
     cluster_names: Mapping[str, str] = field(default_factory=dict)  # by their numbers
     # The rest is for a page.
+    verdict: str = ""
     classes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # in order, by their column
     ids: Sequence[str] = ()
     text: str = ""
