@@ -130,7 +130,8 @@ class FastLDFA(Storable, SpaceEmbedder):
         back = np.argsort(graph.order)
         points = graph.data if isinstance(self._space, FeatureSpace) else graph.points[back]
         found = graph.found.renumbered(back)
-        return NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
+        built = NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
+        return replace(built, attraction=graph.attraction[back][:, back])
 
     def _fit(self, X: Any, y: Any) -> Graph:
         checks.check_count(self.n_neighbors, "n_neighbors", least=2)
@@ -151,13 +152,14 @@ class FastLDFA(Storable, SpaceEmbedder):
             graph = self._graph_of_distances(values, kind)
         else:
             graph = self._graph_of_features(values, watch)
+        to_draw = graph
         if classes is not None:
             of_sample = np.full(len(graph.first), -1)
             np.maximum.at(of_sample, graph.inverse, classes)  # Any one copy's label will do.
             pulls = supervised(graph.attraction, of_sample[graph.order], self.supervision)
-            graph = graph._replace(attraction=pulls)
+            to_draw = graph._replace(attraction=pulls)
         watch.lap("graph")
-        layout = self._lay_out(graph, None if start is None else start[graph.first[graph.order]])
+        layout = self._lay_out(to_draw, None if start is None else start[graph.first[graph.order]])
         self._coordinates = layout[np.argsort(graph.order)]
         watch.lap("layout")
         self.timings_ = watch.seconds

@@ -16,6 +16,9 @@ from ldfa._layout.coarsening import Level, coarser_levels, with_small_groups_tie
 from ldfa._layout.forces import Descent, principal_scores
 from ldfa._layout.long_range import AXES, Anchors, LongSprings
 from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.index import random_ranks
+from ldfa._neighbours.novelty import SAMPLED_ROWS
+from ldfa._neighbours.packing import packing_on_principal_axes
 from ldfa._types import Array
 
 EARLY_STEPS, BROAD_STEPS, REFINING_STEPS, DETAIL_STEPS = 30, 180, 40, 60
@@ -92,7 +95,11 @@ class Stages:
             scores = level.means(scores)
         if self._levels:
             graph = with_small_groups_tied(self._levels[-1].graph, sizes)
-        return self._sheet is None and len(scores) >= 50 and measures.is_a_cloud(graph, scores)
+        if self._sheet is not None or len(scores) < 50 or not measures.is_a_cloud(graph, scores):
+            return False
+        # Among many small topics, no one axis has a step.
+        some = self.points[random_ranks(len(self.points))[:SAMPLED_ROWS]]
+        return not packing_on_principal_axes(some, self.descent.seed).is_clumped
 
     @cached_property
     def _strength(self) -> float:

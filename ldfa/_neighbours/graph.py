@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.novelty import mean_distances
@@ -24,6 +25,7 @@ class NeighbourGraph:
     data: Any  # the samples as the space compares them: their points, or their distances
     points: Array  # coordinates that keep the samples' long distances
     sample_of_row: Array
+    attraction: sparse.csr_array | None = None  # FastLDFA's, before any labels have changed it
 
     @classmethod
     def build(

@@ -15,7 +15,7 @@ from ldfa._neighbours.metrics import OF_AMOUNTS
 from ldfa._neighbours.space_choice import has_features
 from ldfa._rlgs import RLGS
 from ldfa._tool.findings.analysing import analyse
-from ldfa._tool.findings.partition import RESOLUTION
+from ldfa._tool.findings.communities import RESOLUTION
 from ldfa._tool.map import Map
 from ldfa._tool.preparing import supervising
 from ldfa._tool.preparing.features import prepare

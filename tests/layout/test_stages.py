@@ -148,3 +148,12 @@ def test_more_exaggeration_gives_tighter_clusters(digits):
 def test_the_layouts_flags_are_refused_for_other_methods(flag, digits):
     with pytest.raises(ValueError, match="is for FastLDFA"):
         ldfa.embed(digits[0], method="rlgs", **flag)
+
+
+def test_rows_on_many_small_topics_are_no_cloud_though_no_axis_has_a_step(monkeypatch):
+    monkeypatch.setattr("ldfa._layout.measures.is_a_cloud", lambda *_: True)
+    rng, topics = np.random.default_rng(0), np.arange(800) % 20
+    rows = np.eye(20)[topics] + rng.normal(0, 0.1, (800, 20))
+    as_a_cloud = mapped(rows)
+    monkeypatch.undo()
+    np.testing.assert_array_equal(as_a_cloud, mapped(rows))

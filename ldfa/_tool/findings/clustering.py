@@ -36,10 +36,8 @@ class Clusters(NamedTuple):
         of_row = clusters[graph.sample_of_row]
         points = graph.points[graph.sample_of_row]
         records = naming.describe(samples, prepared, graph.space.metric, of_row, points, row_names)
-        for record, first_sample in zip(
-            records, np.unique(clusters, return_index=True)[1], strict=True
-        ):
-            record["group"] = int(groups[first_sample])
+        for record in records:
+            record["group"] = int(groups[np.argmax(of_row == record["cluster"])])
         return cls(clusters.tolist(), of_row.tolist(), records)
 
     def columns(self, clusters: Any) -> dict[str, Array]:
@@ -58,10 +56,9 @@ class Clusters(NamedTuple):
 
     def report(self) -> None:
         if len(self.records) == 1:
-            log.info("Clusters: none. To divide the rows anyway, pass --resolution 1.")
+            log.info("Clusters: none found.")
             return
-        log.info(f"Clusters: {len(self.records)}. A higher --resolution gives more.")
+        some = f" These are the {MOST_LISTED} largest:" if len(self.records) > MOST_LISTED else ""
+        log.info(f"Clusters: {len(self.records)}.{some}")
         for record in self.records[:MOST_LISTED]:
-            log.info(
-                "  {cluster}: {cluster_name} ({size:,} rows, in group {group})".format(**record)
-            )
+            log.info("  {cluster}: {cluster_name} ({size:,} rows)".format(**record))

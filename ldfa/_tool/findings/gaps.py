@@ -6,6 +6,7 @@ from scipy import sparse
 from ldfa._compute.threads import for_each_chunk
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
+from ldfa._tool.findings.communities import members_of, renumbered
 from ldfa._types import Array
 
 LINKS = 15  # Each sample has at most so many links.
@@ -85,7 +86,7 @@ def joined(
     absent by chance. There is a gap if at most `share` of the rest cross between the two pieces.
     That holds in a cloud or along a curve, whatever its dimension or its tails.
     """
-    members = sparse.csr_array((np.ones(len(pieces)), (np.arange(len(pieces)), pieces)))
+    members = members_of(pieces)
     between = sparse.triu(members.T @ links @ members, 1, "coo")
     merged = np.arange(members.shape[1])
     middles = np.zeros(members.shape[1])
@@ -104,7 +105,5 @@ def joined(
         merged[merged == lost] = kept
         whole = _links_across_the_middle(links, points, np.flatnonzero(merged[pieces] == kept))
         middles[kept] = max(middles[kept], middles[lost], whole)
-        ends = np.sort(merged[[between.row, between.col]], axis=0)
-        between = sparse.coo_array((between.data, tuple(ends)), between.shape)
-        between = sparse.triu(between.tocsr(), 1, "coo")
+        between = renumbered(between, merged)
     return np.unique(merged, return_inverse=True)[1][pieces]

@@ -13,9 +13,6 @@ from sklearn.metrics import roc_auc_score
 
 import ldfa
 from ldfa._io.pretrained import Network
-from ldfa._neighbours.graph import NeighbourGraph
-from ldfa._tool.findings.partition import Partition
-from ldfa._tool.findings.verdict import Verdict
 
 
 def test_the_verdict_gives_the_scores_of_assess(ldfa_says):
@@ -23,14 +20,14 @@ def test_the_verdict_gives_the_scores_of_assess(ldfa_says):
     np.save("in.npy", values)
     said = ldfa_says("embed in.npy -o out.csv --no-standardize")
     scores = ldfa.assess(values, pd.read_csv("out.csv"))
-    assert f"The map keeps {scores.neighbors_kept:.0%} of each row's 10 nearest neighbours." in said
+    assert f"The map keeps {scores.neighbors_kept:.0%} of each row's 10 nearest neighbours," in said
     assert f"{scores.trustworthiness:.2f} for trustworthiness" in said
 
 
 def test_wide_rows_are_judged_where_the_fit_saw_them_and_the_verdict_says_so():
     rng = np.random.default_rng(0)
     rows = 6 * rng.normal(size=(8, 400))[np.arange(400) % 8] + rng.normal(size=(400, 400))
-    assert "neighbours in the data's 50 principal components" in ldfa.embed(rows).verdict
+    assert "neighbours on 50 principal components" in ldfa.embed(rows).verdict
 
 
 def test_one_far_row_among_thousands_draws_both_the_warning_and_the_verdict():
@@ -109,30 +106,19 @@ NOISE = np.random.default_rng(0).normal(size=(450, 30))
 @pytest.mark.parametrize(
     ("values", "said"),
     [
-        (np.repeat(NOISE[:50], 9, axis=0), "the data is one group"),
+        (np.repeat(NOISE[:50], 9, axis=0), "no clear gap was found"),
         (
             NOISE + 9 * np.eye(30)[CLASSES],
-            "3 groups are apart in the data. They have 150 rows each",
+            "3 groups are apart in the data, with 150 rows each",
         ),
         (NOISE + 9 * np.eye(30)[CLASSES] * (np.arange(30) < 2), "3 groups are apart"),
     ],
 )
-def test_the_verdict_tells_groups_from_the_detail_within_them(values, said):
+def test_the_verdict_counts_the_groups_in_three_sentences(values, said):
     with warnings.catch_warnings(action="ignore"):
         verdict = ldfa.embed(values).verdict
     assert said in verdict
-    assert "trust the fine detail" not in verdict
-
-
-@pytest.mark.parametrize(("gap", "islands"), [(0, []), (0.01, []), (0.4, ["right"])])
-def test_a_visible_gap_that_the_data_lacks_is_pointed_out(gap, islands):
-    sheet = np.random.default_rng(0).random((600, 2))
-    drawn = sheet + gap * (sheet[:, :1] > 0.7) * [1, 0]
-    graph = NeighbourGraph.of_rows(sheet)
-    verdict = Verdict.of(graph, drawn, Partition(graph, 0), None, 0)
-    assert verdict.false_islands == islands
-    assert "trust the fine detail" in verdict.in_words("")
-    assert ("the gap around the island at the right" in verdict.in_words("")) == bool(islands)
+    assert verdict.count(". ") == 2
 
 
 @pytest.mark.parametrize("size", [1, 2, 4])

@@ -4,11 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.io import loadmat
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits, load_wine
 from sklearn.metrics import adjusted_mutual_info_score
 
 import ldfa
+from ldfa._tool.findings.communities import RESOLUTION, communities, cut_where_thin
 
 KINDS = np.repeat([0, 1, 2], [150, 100, 70])
 NAMES = ["high age", "low spend", "high visits, high returns"]
@@ -67,11 +69,80 @@ def test_noise_is_one_cluster_unless_more_are_asked_for(kind, shape, caplog):
     made = ldfa.embed(noise, clusters=True)
     assert set(made.table["cluster_name"]) == {"all rows"}
     assert "Clusters: none" in caplog.text
-    assert "one group" in made.verdict
+    assert "no clear gap was found" in made.verdict
     cut = ldfa.embed(noise, resolution=1.5)
     assert len(cut.clusters) > 2
     assert set(cut.clusters["group"]) == {0}
-    assert f"Its {len(cut.clusters)} clusters blend into one another." in cut.verdict
+
+
+@pytest.mark.parametrize("metric", ["cosine", "correlation", "manhattan", "braycurtis"])
+@pytest.mark.parametrize("kind", ["exponential", "poisson"])
+def test_noise_is_one_cluster_under_any_metric(metric, kind):
+    noise = 1.0 + getattr(np.random.default_rng(0), kind)(2, size=(500, 7))
+    assert ldfa.embed(noise, metric=metric, clusters=True).table["cluster"].max() == 0
+
+
+def test_the_steps_of_a_count_are_no_gaps_by_manhattan():
+    rng = np.random.default_rng(0)
+    rows = np.c_[rng.normal(size=(600, 3)), rng.poisson(1, 600).clip(0, 4)]
+    assert ldfa.embed(rows, metric="manhattan", clusters=True).table["cluster"].max() == 0
+
+
+def test_noise_in_two_batches_is_one_cluster():
+    rng, batches = np.random.default_rng(0), np.arange(600) % 2
+    rows = rng.exponential(size=(600, 24)) + np.outer(batches, rng.random(24))
+    assert ldfa.embed(rows, batch=batches, clusters=True).table["cluster"].max() == 0
+
+
+def test_groups_that_filling_may_have_made_are_not_counted():
+    rng = np.random.default_rng(0)
+    rows = rng.normal(size=(1000, 6))
+    rows[rng.random(1000) < 0.95, 2:] = np.nan
+    with pytest.warns(ldfa.ReadingWarning, match="Filled in"):
+        made = ldfa.embed(rows, missing="impute", clusters=True)
+    assert "groups are apart" not in made.verdict
+    assert set(made.clusters["group"]) == {0}
+
+
+def test_labels_play_no_part_in_the_clusters(digits):
+    values, _ = digits
+    random_labels = np.random.default_rng(0).integers(3, size=len(values))
+    plain = ldfa.embed(values, clusters=True)
+    supervised = ldfa.embed(values, clusters=True, label=random_labels, supervision=1)
+    assert list(supervised.table["cluster"]) == list(plain.table["cluster"])
+    assert "supervised by" in supervised._title
+
+
+def test_forty_people_are_told_apart_and_so_are_ten_digits_by_one_rule(data_dir):
+    faces = loadmat(data_dir / "olivetti/olivettifaces.mat")["faces"].T
+    sets = (faces, np.arange(400) // 10, 0.7), (*load_digits(return_X_y=True), 0.85)
+    for values, labels, least in sets:
+        found = ldfa.embed(values, clusters=True).table["cluster"]
+        assert adjusted_mutual_info_score(labels, found) > least
+
+
+def test_short_questions_on_twenty_topics_are_no_noise(data_dir):
+    questions = pd.read_csv(data_dir / "everyday/banking77.csv")[:800]
+    made = ldfa.embed(questions, text="text", label="category", clusters=True)
+    assert adjusted_mutual_info_score(questions["category"], made.table["cluster"]) > 0.6
+    assert "no groups are counted" in made.verdict
+
+
+def test_a_thin_cut_is_kept_and_a_thick_one_is_not():
+    """Forty cliques of eight are joined in a ring, of which one resolution joins several."""
+    cliques = np.arange(320) // 8
+    links = 1.0 * (cliques[:, None] == cliques) - np.eye(320)
+    links[np.arange(0, 320, 8), np.arange(-1, 319, 8)] = 1
+    ring = sparse.csr_array(np.maximum(links, links.T) / 7)
+    assert communities(ring, RESOLUTION, 0).max() < 20
+    assert adjusted_mutual_info_score(cliques, cut_where_thin(ring, RESOLUTION, 0)) == 1
+    one_clique = sparse.csr_array((1 - np.eye(100)) / 99)
+    assert cut_where_thin(one_clique, RESOLUTION, 0).max() == 0
+
+
+def test_a_higher_resolution_gives_more_clusters_and_a_lower_fewer(digits):
+    counts = [len(ldfa.embed(digits[0], resolution=r).clusters) for r in (0.03, 0.3, 3)]
+    assert counts[0] < counts[1] < counts[2]
 
 
 def test_the_number_of_clusters_has_no_cliff_at_the_usual_resolution():
@@ -87,24 +158,20 @@ def test_groups_smaller_than_a_neighbourhood_are_found(count, size):
     made = ldfa.embed(rows, clusters=True)
     assert adjusted_mutual_info_score(kinds, made.table["cluster"]) == pytest.approx(1)
     assert sorted(made.clusters["group"]) == list(range(count))
-    assert f"{count} groups are apart in the data. They have {size} rows each." in made.verdict
+    assert f"{count} groups are apart in the data, with {size} rows each." in made.verdict
 
 
 def test_a_rare_group_beside_a_large_cloud_is_apart():
     rows = np.random.default_rng(0).normal(size=(1525, 10))
     rows[1500:] += 5
-    assert (
-        "2 groups are apart in the data. They have 1,500 and 25 rows." in ldfa.embed(rows).verdict
-    )
+    assert "2 groups are apart in the data, with 1,500 and 25 rows." in ldfa.embed(rows).verdict
 
 
-def test_the_clusters_along_a_sheet_share_a_group_and_the_verdict_names_them(swiss_roll):
+def test_the_clusters_along_a_sheet_share_a_group(swiss_roll):
     rows = np.r_[swiss_roll[0], np.random.default_rng(0).normal(60, 1, (60, 3))]
     made, plain = (ldfa.embed(rows, standardize=False, clusters=asked) for asked in (True, False))
     groups = made.clusters["group"].to_numpy()
     assert list(groups[made.table["cluster"]]) == [0] * 1000 + [1] * 60
-    cuts = ", ".join(map(str, np.flatnonzero(groups == 0)))
-    assert f"Clusters {' and '.join(cuts.rsplit(', ', 1))} blend into one another." in made.verdict
     assert made.verdict.split(". ")[0] == plain.verdict.split(". ")[0]
 
 
@@ -118,7 +185,7 @@ def test_the_steps_of_a_count_make_no_cluster():
 def test_cutting_a_graph_as_a_large_one_finds_the_classes_as_well(monkeypatch):
     values, labels = load_digits(return_X_y=True)
     usual = ldfa.embed(values, clusters=True).table["cluster"]
-    monkeypatch.setattr("ldfa._tool.findings.partition.EXACT_SEARCH_LIMIT", 400)
+    monkeypatch.setattr("ldfa._tool.findings.communities.COARSEST", 400)
     gathered = ldfa.embed(values, clusters=True).table["cluster"]
     matches = [adjusted_mutual_info_score(labels, found) for found in (usual, gathered)]
     assert matches[1] > matches[0] - 0.05 > 0.7
