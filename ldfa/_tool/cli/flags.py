@@ -32,6 +32,8 @@ def _add_file_reading(command: Command) -> None:
     add("--encoding", "a table's text encoding (default: UTF-8, or else Windows-1252)")
     add("--sheet", "which sheet of a workbook to read (default: the first)", metavar="NAME")
     add("--array", "which array of a .npz, .mat or .h5ad file to read", metavar="NAME")
+    fill = "a number or word for a missing value, or `none` (default: a repeated, far-out number)"
+    add("--fill-value", fill, **_COLUMNS | {"metavar": "N"})
     command.section("output")("-q --quiet", "show no progress bars", **_SWITCH)
 
 
@@ -43,10 +45,8 @@ def _add_input(command: Command) -> None:
     add("--id", "a column to copy and not to map (repeatable)", **_COLUMNS)
     add("--transpose", "each column is a sample, or an array's last axis is", action=OnOrOff)
     add("--keep-summaries", "keep the rows that look like totals", **_SWITCH)
-    fill = "a number that stands for a missing value, or `none` (default: an outlying -999 or such)"
-    add("--fill-value", fill, **_COLUMNS | {"metavar": "N"})
     missing = "what to do with missing values (default: impute them from similar rows)"
-    add("--missing", missing, choices=["impute", "drop", "refuse"])
+    add("--missing", missing, choices=["impute", "zero", "drop", "refuse"])
 
 
 def _add_fitting(command: Command) -> None:

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import row_norms
 
 from ldfa._neighbours.exact import Neighbours
 from ldfa._tool.findings.gaps import LINKS
 from ldfa._tool.reading import Samples
-from ldfa._tool.reading.missing import missing_in
+from ldfa._tool.reading.missing import missing_by_column
 from ldfa._tool.reading.samples import Schema, plural, warn
 from ldfa._types import Array
 
@@ -27,14 +26,12 @@ def _count_nonzero(values: Any) -> Array:
 def with_rule_for_blanks(samples: Samples, by_direction: bool) -> Samples:
     """Decide whether a row of zeros is blank, and record it in the schema.
 
-    It is if rows are compared `by_direction`, are full of measurements, or have unit length.
+    It is if rows are compared `by_direction`, or are full of measurements.
     """
     values = samples.values[:: samples.values.shape[0] // 2000 + 1]
     cells = values.data if sparse.issparse(values) else values
     measured = np.median(_count_nonzero(values)) >= _FULL_ROW and np.unique(cells[:200]).size > 10
-    with np.errstate(all="ignore"):
-        unit_length = np.mean(abs(row_norms(values.astype(float)) - 1) < 1e-3) > 0.5
-    zero_is_blank = bool(by_direction or measured or (unit_length and (cells % 1).any()))
+    zero_is_blank = bool(by_direction or measured)
     schema = replace(samples.schema, sets_blanks_aside=True, zero_is_blank=zero_is_blank)
     return replace(samples, schema=schema)
 
@@ -46,7 +43,8 @@ def blank_rows(samples: Samples, schema: Schema) -> Array:
     if schema.zero_is_blank:
         blank |= _count_nonzero(values) == 0
     if schema.sets_blanks_aside:
-        blank |= np.ravel(missing_in(values).sum(axis=1)) > _MOST_MISSING * values.shape[1]
+        missing = missing_by_column(samples)[0]
+        blank |= np.ravel(missing.sum(axis=1)) > _MOST_MISSING * missing.shape[1]
     if blank.any():
         what = "no known word" if schema.text else "only zeros or missing values"
         warn(

@@ -1,7 +1,7 @@
 """A table's column, and the numbers that its cells stand for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,9 +43,15 @@ class Column:
     ) -> None:
         self.name, self.converted, self.declared_text = name, converted, declared_text
         self.cells = cells if converted else cells.fillna("")
+        self.gaps: Collection[str] = ()  # more words that stand for a missing value
 
     def only(self, kept: Array) -> "Column":
-        return Column(self.name, self.cells[kept], self.converted, self.declared_text)
+        column = Column(self.name, self.cells[kept], self.converted, self.declared_text)
+        column.gaps = self.gaps
+        return column
+
+    def is_missing(self, text: str) -> bool:
+        return numbers.is_missing(text) or text in self.gaps
 
     @cached_property
     def _stripped(self) -> pd.Series:
@@ -59,7 +65,7 @@ class Column:
     @cached_property
     def present(self) -> list[str]:
         """The distinct cells that are not missing."""
-        return [text for text in dict.fromkeys(self.texts) if not numbers.is_missing(text)]
+        return [text for text in dict.fromkeys(self.texts) if not self.is_missing(text)]
 
     @cached_property
     def unit(self) -> str:
@@ -86,9 +92,14 @@ class Column:
         return {text: number for text, number in found if number}
 
     @cached_property
+    def strays(self) -> list[str]:
+        """The distinct cells that are neither numbers nor missing."""
+        return [text for text in self.present if text not in self._numbers]
+
+    @cached_property
     def marks(self) -> set[str]:
         """The decimal marks under which every cell is a number or is missing."""
-        all_numbers = self.present and len(self._numbers) == len(self.present)
+        all_numbers = self.present and not self.strays
         return numbers.possible_marks(self._numbers.values()) if all_numbers else set()
 
     @cached_property
@@ -99,10 +110,11 @@ class Column:
     def as_written(self) -> Array:
         return as_text(self.cells) if self.converted else self.cells.to_numpy(object)
 
+    def holding(self, texts: Collection[str]) -> Array:
+        return self._stripped.isin(texts).to_numpy()
+
     def has_number(self) -> Array:
-        if self.converted:
-            return self.cells.notna().to_numpy()
-        return self._stripped.isin(self._numbers).to_numpy()
+        return self.cells.notna().to_numpy() if self.converted else self.holding(self._numbers)
 
     def holds_booleans(self) -> bool:
         words = {text.casefold() for text in self.present}
@@ -122,7 +134,7 @@ class Column:
             return True
         counts = self._stripped.value_counts().head(_SAMPLED_TEXTS)
         # Bounds may be measurements, or categories such as "<100", so they decide nothing.
-        undecided = numbers.is_missing, numbers.BOUND.match, numbers.UNDETECTED.fullmatch
+        undecided = self.is_missing, numbers.BOUND.match, numbers.UNDETECTED.fullmatch
         counts = counts[[not any(test(text) for test in undecided) for text in counts.index]]
         found = np.array([self._number(text) is not None for text in counts.index], bool)
         most_cells = counts[found].sum() >= max(counts[~found].sum(), 1)
@@ -131,24 +143,22 @@ class Column:
         most_distinct_cells = 2 * found.sum() > len(counts)
         return (most_cells or most_distinct_cells) and not graded
 
-    def _error_at(self, text: str, problem: str) -> ValueError:
+    def _at(self, text: str) -> str:
         line = self.cells.index[list(self.texts if self.converted else self._stripped).index(text)]
-        return ValueError(f"Line {line}, column {self.name!r}: {problem}")
+        return f"Line {line}, column {self.name!r}: {text!r}"
 
-    def require_numbers(self, mark: str | None) -> None:
-        """Refuse the first cell that is no number, with this decimal mark or else with either."""
+    def fault(self, mark: str | None) -> str | None:
+        """Describe the first cell that is no number, with this decimal mark or else with either."""
         if mark in self.marks or (self.marks and not mark) or self.holds_booleans():
-            return
-        advice = "Correct it, or leave the column out with --id."
-        for text in self.present:
-            if text not in self._numbers:
-                wanted = f"a number of {self.unit}" if self.unit else "a plain number"
-                raise self._error_at(text, f"{text!r} is not {wanted}. {advice}")
+            return None
+        if self.strays:
+            wanted = f"a number of {self.unit}" if self.unit else "a plain number"
+            return f"{self._at(self.strays[0])} is not {wanted}."
         mark = mark or "point"
         for text, number in self._numbers.items():
             if not numbers.GRAMMARS[mark].fullmatch(number):
-                problem = f"{text!r} does not have a decimal {mark}, as the rest do."
-                raise self._error_at(text, f"{problem} {advice}")
+                return f"{self._at(text)} does not have a decimal {mark}, as the rest do."
+        return None
 
     def decimal_mark(self, elsewhere: str | None, separator: str) -> str:
         """Decide between "point" and "comma", or refuse to.
@@ -176,7 +186,7 @@ class Column:
             unclear = written == "point" or (separator != "," and not thousands)
         if unclear:
             advice = "Pass --decimal point or --decimal comma."
-            raise self._error_at(example, f"{example!r} can be read two ways. {advice}")
+            raise ValueError(f"{self._at(example)} can be read two ways. {advice}")
         why = "as other columns have" if elsewhere else "as is usual in such a file"
         warn(
             f"Read {example!r} in column {self.name!r} with a decimal {expected}, {why}. "
@@ -225,8 +235,12 @@ def feature_values(
     Unless a mark is `chosen`, or a cell contradicts it, the mark is the one that the fit had.
     """
     written = [column for column in columns if not isinstance(column, TypedColumn)]
-    for column in written:
-        column.require_numbers(chosen)
+    if faults := list(filter(None, (column.fault(chosen) for column in written))):
+        more = f" So it is in {len(faults) - 10:,} more columns." if len(faults) > 10 else ""
+        raise ValueError(
+            f"{' '.join(faults[:10])}{more} Correct the cell, name a word for a missing value with "
+            "--fill-value, or leave the column out with --id."
+        )
     certain = {min(column.marks) for column in written if len(column.marks) == 1}
     if not chosen and certain <= {mark_at_fit}:
         chosen = mark_at_fit

@@ -1,114 +1,153 @@
-"""Numbers such as -999 and 98, which instruments and surveys write where a value is missing."""
+"""Codes such as -999 and 98, which instruments and surveys write where a value is missing.
 
-from collections.abc import Sequence
+A code is known by its behaviour: it is one value, in several rows, far from the rest of its column.
+"""
+
+from collections import defaultdict
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
 from ldfa._neighbours.space_choice import has_features
+from ldfa._tool.reading.columns import MOST_GRADES
 from ldfa._tool.reading.samples import ReadOptions, Samples, listed, warn
 from ldfa._types import Array
 
-_NINES = 10.0 ** np.arange(2, 10) - 1
-_ENDINGS = np.array([-3, -2, -1, 0, 0.9, 0.99])  # 96 to 99, 99.9 and 99.99
-# Beside those, surveys write 77, 88, 777 and so on.
-_EITHER_SIGN = np.r_[np.add.outer(_NINES, _ENDINGS).ravel(), np.outer([7, 8], _NINES / 9).ravel()]
-_USUAL = np.r_[_EITHER_SIGN, -_EITHER_SIGN, -7, -8, -9, -999.25, -32768, -32767, 65535]
-_ENORMOUS = 1e20  # The fill values of NetCDF and GDAL are larger than this.
-_BY_CHANCE = 1e-4  # So often may other columns seem to explain a fill value.
+_LEAST_ROWS = 3
+_MOST_CODES = 4  # at either end of a column
+_BY_CHANCE = 1e-4  # So often may other columns seem to explain a code.
 
 
-def _look_like_fills(values: Array) -> Array:
-    with np.errstate(over="ignore"):  # They may have been kept in single precision.
-        usual = np.isin(values.astype(np.float32), _USUAL.astype(np.float32))
-    return usual | (np.abs(values) >= np.float64(_ENORMOUS))
+def _ranges(values: Array) -> Array:
+    return np.nan_to_num(np.array([np.fmin.reduce(values), np.fmax.reduce(values)], float))
 
 
-def _lie_apart(values: Array, low: Array, high: Array) -> Array:
-    """Mark the values that lie far outside a column's range. Those under 100 must lie further."""
-    reach = np.where(np.abs(values) < 100, 3, 1) * (high - low)
-    wrong_sign = (low >= 0) & ((values <= -99) | (values < np.minimum(0, low - (high - low) / 2)))
-    return (high > low) & ((values > high + reach) | (values < low - reach) | wrong_sign)
+def _could_be_chosen(values: Array) -> Array:
+    """Whether someone might choose these as codes, unlike 0 or what 0 becomes when it is scaled."""
+    short = np.where(abs(values) > 9, values.round(2), values.round())
+    return (values != 0) & np.isclose(values, short, 1e-7, 0)
 
 
-def _fill_cells(values: Array, ranges: Array) -> Array:
-    """Mark the cells that look like fill values, and lie far outside their column's range."""
-    fills = np.zeros(values.shape, bool)
-    if ranges.shape[1] == values.shape[1]:  # The model will refuse rows of another width.
-        beyond = (np.fmin.reduce(values) < ranges[0]) | (np.fmax.reduce(values) > ranges[1])
-        cells = values[:, beyond].astype(float)
-        fills[:, beyond] = _look_like_fills(cells) & _lie_apart(cells, *ranges[:, beyond])
-    return fills
+def _limits(usual: Array) -> tuple[float, float]:
+    """How far real values may lie from these distinct ones: three spans, or more in a long tail."""
+    low, middle, high = usual[0], usual[len(usual) // 2], usual[-1]
+    span = high - low
+    if len(usual) == 2:
+        middle = low + span / 2
+    lowest = high - span * max(2, span / (high - middle)) ** 2
+    if low >= 0:  # Amounts do not go on below zero, unless they do so step by step.
+        lowest = max(lowest, min(0, low - 3 * np.diff(usual).min()))
+    return lowest, low + span * max(2, span / (middle - low)) ** 2
+
+
+def _far_values(cells: Array) -> Array:
+    """The few values at a column's ends that cannot be reached from its middle."""
+    distinct, counts = np.unique(cells[~np.isnan(cells)].astype(float), return_counts=True)
+    if len(distinct) < 3:
+        return distinct[:0]
+    usual = distinct[_MOST_CODES:-_MOST_CODES]
+    if len(usual) < 2:
+        densest = np.argmax(np.minimum(counts[:-1], counts[1:]) / np.diff(distinct))
+        real = np.r_[distinct[densest : densest + 2], distinct[~_could_be_chosen(distinct)]]
+        usual = distinct[(distinct >= real.min()) & (distinct <= real.max())]
+    for _ in range(2 * _MOST_CODES):
+        lowest, highest = _limits(usual)
+        near = (distinct >= lowest) & (distinct <= highest)
+        if near.all() or near.sum() == len(usual):
+            break
+        usual = distinct[near]
+    return distinct[~near]
 
 
 def _is_explained(rows: Array, others: pd.DataFrame) -> bool:
-    """Whether these rows differ from the rest in another column, as those of a real value do."""
+    """Whether these rows differ clearly in another column, as those of a real value do."""
     inside, outside = others[rows], others[~rows]
-    errors = others.std() * np.sqrt(1 / inside.count() + 1 / outside.count())
-    deviations = ((inside.mean() - outside.mean()) / errors).abs()
-    return bool((deviations > stats.norm.isf(_BY_CHANCE / others.shape[1])).any())
+    differences = ((inside.mean() - outside.mean()) / others.std()).abs()
+    errors = np.sqrt(1 / inside.count() + 1 / outside.count())
+    by_chance = errors * stats.norm.isf(_BY_CHANCE / others.shape[1])
+    return bool((differences > np.maximum(by_chance, 0.5)).any())
 
 
-def _true_ranges(values: Array) -> Array:
-    """Each column's lowest and highest value, without any fill values."""
-    ranges = np.array([np.fmin.reduce(values), np.fmax.reduce(values)], float)
-    highest = ranges[1].copy()
-    for column in np.flatnonzero(_look_like_fills(ranges).any(axis=0)):
-        distinct = np.unique(values[:, column]).astype(float)
-        distinct = distinct[~np.isnan(distinct)]
-        ordinary = distinct[~_look_like_fills(distinct)]
-        if len(ordinary):
-            real = distinct[~_lie_apart(distinct, ordinary[0], ordinary[-1])]
-            ranges[:, column] = real[0], real[-1]
-    # A high value that looks like a code may be real after all, as a count of 98 or a price of 999.
-    doubtful = np.flatnonzero((ranges[1] < highest) & (highest < _ENORMOUS))
-    if len(doubtful):
-        sampled = values[:: values.size // 1_000_000 + 1]
-        ranks = pd.DataFrame(sampled).mask(_fill_cells(sampled, ranges)).rank()
-        # In a table of counts, many columns have a lone value far above the rest.
-        second = np.fmax.reduce(np.where(sampled < highest, sampled, np.nan))
-        spikes = highest[_lie_apart(highest, ranges[0], second) & ~_look_like_fills(highest)]
-        for column in doubtful:
-            like_other_spikes = np.sum(spikes > highest[column] / 3) > 1
-            if like_other_spikes or _is_explained(sampled[:, column] > ranges[1, column], ranks):
-                ranges[1, column] = highest[column]
-    return np.nan_to_num(ranges)
+def _find_codes(values: Array) -> tuple[list[float], dict[float, int]]:
+    """The codes, and the values that may as well be real, each with its column."""
+    step = values.size // 1_000_000 + 1
+    sampled, ends = values[::step], _ranges(values)
+    columns_of = defaultdict(list)
+    for column in np.flatnonzero(_could_be_chosen(ends).any(axis=0)).tolist():
+        if step == 1 or len(_far_values(np.r_[sampled[:, column], ends[:, column]])):
+            far = _far_values(values[:, column])
+            for value in far[_could_be_chosen(far)].tolist():
+                columns_of[value].append(column)
+    suspects = {}
+    for value, columns in columns_of.items():
+        held = values[:, columns] == value
+        if held.any(axis=1).sum() >= _LEAST_ROWS:
+            # Among counts or pixels, what is far out in one column is common in the others.
+            elsewhere = step * np.delete(sampled == value, columns, axis=1).sum()
+            if held.sum() > elsewhere:
+                suspects[value] = columns
+    codes, doubtful = [], {}
+    ranks = (
+        pd.DataFrame(sampled).mask(np.isin(sampled, list(suspects))).rank() if suspects else None
+    )
+    for value, columns in suspects.items():
+        if value > 0 and all(_is_explained(sampled[:, n] == value, ranks) for n in columns):
+            continue
+        # In a single column of a few levels, such as 12, 24 and 360, it may be one more.
+        if value > 0 and len(columns) == 1 and len(np.unique(values[:, columns])) <= MOST_GRADES:
+            doubtful[value] = columns[0]
+        else:
+            codes.append(value)
+    return codes, doubtful
 
 
-def _as_numbers(named: Sequence[Any]) -> list[float]:
-    try:
-        return [] if list(named) == ["none"] else [float(value) for value in named]
-    except ValueError:
-        raise ValueError(f"--fill-value takes numbers or none, not {named}.") from None
+def _holding(values: Array, codes: list[float]) -> Array:
+    """Mark the cells that equal a code, which may have been kept in single precision."""
+    return np.isin(values.astype(np.float32), np.array(codes, np.float32))
 
 
+@np.errstate(all="ignore")
 def without_fill_values(samples: Samples, options: ReadOptions) -> tuple[Samples, bool]:
-    """The samples with NaN for their fill values, and whether they had any."""
-    values, schema, fitted = samples.values, samples.schema, options.fitted
-    if sparse.issparse(values) or not has_features(options.metric) or schema.kind == "images":
+    """The samples with NaN for their codes, and whether they had any."""
+    values, fitted, names = samples.values, options.fitted, samples.feature_names
+    if sparse.issparse(values) or not has_features(options.metric) or samples.schema.features:
         return samples, False
-    if options.fill_value:
-        named = _as_numbers(options.fill_value)
-        fills = np.isin(values, np.array(named, np.result_type(values, np.float32)))
+    if options.codes is not None:
+        fills = np.isin(values, np.array(options.codes, np.result_type(values, np.float32)))
+        values = np.where(fills, np.nan, values) if fills.any() else values
+        schema = replace(samples.schema, ranges=_ranges(values).tolist())
+        return replace(samples, values=values, schema=schema), bool(fills.any())
+    # An old model has no ranges, and any model will refuse rows of another width.
+    if fitted and np.shape(fitted.ranges or []) != (2, values.shape[1]):
+        return samples, False
+    if fitted:
+        ranges = np.array(fitted.ranges)
+        known = np.vstack([ranges, values], dtype=np.result_type(values, np.float32))
+        codes = [*(options.flag_at_fit("codes") or []), *_find_codes(known)[0]]
     else:
-        ranges = fitted.ranges if fitted else _true_ranges(values).tolist()
-        if not ranges:
-            return samples, False
-        schema = replace(schema, ranges=ranges)
-        fills = _fill_cells(values, np.array(ranges))
-        if fitted and not fitted.missing:  # If the fit met no codes, a 99 is likely to be real.
-            fills[fills] = np.abs(values[fills]) > 100
-    if not fills.any():
+        codes, doubtful = _find_codes(values)
+        if doubtful:
+            where = listed(f"{value:.10g} in {names[n]!r}" for value, n in doubtful.items())
+            flags = " ".join(f"--fill-value {value:.10g}" for value in [*codes, *doubtful])
+            raise ValueError(
+                f"A value is repeated far from the rest of its column: {where}. If it stands for "
+                f"a missing value, pass {flags}. If it is real, pass --fill-value none."
+            )
+        ranges = _ranges(np.where(_holding(values, codes), np.nan, values) if codes else values)
+    schema = replace(samples.schema, ranges=ranges.tolist(), flags={"codes": codes})
+    if not codes:
         return replace(samples, schema=schema), False
-    if not options.fill_value:
-        names = samples.feature_names
+    # One column's code is real in another, as a weight of 99 is, unless it lies outside that too.
+    low, high = ranges
+    outside = (values > 2 * high - low) | (values < 2 * low - high) | ((values < 0) & (low >= 0))
+    fills = _holding(values, codes) & outside
+    if fills.any():
         where = listed((repr(names[n]) for n in np.flatnonzero(fills.any(axis=0)).tolist()), 6)
         which = listed((f"{value:g}" for value in np.unique(values[fills])), 4)
         warn(
             f"Read {which} as missing, in {fills.sum():,} cells of {where}. If that is wrong, "
             "pass --fill-value none."
         )
-    return replace(samples, values=np.where(fills, np.nan, values), schema=schema), True
+    return replace(samples, values=np.where(fills, np.nan, values), schema=schema), fills.any()

@@ -1,5 +1,6 @@
 """What becomes of rows with missing values."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ from scipy import sparse
 from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.reading.fill_values import without_fill_values
 from ldfa._tool.reading.samples import ReadOptions, Samples, listed, plural, warn
+from ldfa._types import Array
 
 
 def missing_in(values: Any) -> Any:
@@ -20,17 +22,31 @@ def missing_in(values: Any) -> Any:
     return sparse.csr_array(parts, values.shape, copy=True)
 
 
-def _without_infinity(values: Any) -> Any:
-    """Take infinite values for missing ones, since a ratio to zero says nothing."""
-    if not np.isinf(values.data if sparse.issparse(values) else values).any():
+def _replaced(values: Any, test: Callable[[Array], Array], value: float) -> Any:
+    """The matrix with `value` in the cells that pass the test, copied if there are any."""
+    if not test(values.data if sparse.issparse(values) else values).any():
         return values
     values = values.copy()
     cells = values.data if sparse.issparse(values) else values
-    cells[np.isinf(cells)] = np.nan
+    cells[test(cells)] = value
     return values
 
 
-def _missing_by_column(samples: Samples) -> tuple[Any, list[Any]]:
+def _check_gaps_are_no_zeros(samples: Samples) -> None:
+    """Stop if most columns are amounts that come down towards 0, and are often empty, never 0."""
+    values = samples.values[:, : samples.values.shape[1] - samples.n_indicators]
+    empty = np.isnan(values).mean(axis=0)
+    if np.count_nonzero(empty > 0.25) <= max(2, len(empty) / 2):
+        return
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if np.mean((empty > 0.25) & (low > 0) & (low <= np.maximum(1, high / 10))) > 0.5:
+        raise ValueError(
+            f"{empty.mean():.0%} of the cells are empty, in columns that never hold 0. If an empty "
+            "cell means absent, pass --missing zero. If it means unknown, pass --missing impute."
+        )
+
+
+def missing_by_column(samples: Samples) -> tuple[Any, list[Any]]:
     """The missing cells and the columns' names, where a column of categories counts once."""
     missing = missing_in(samples.values)
     names = list(samples.columns or samples.schema.genes or range(missing.shape[1]))
@@ -53,14 +69,17 @@ def _counted(missing: Any, columns: list[Any]) -> str:
 def settle_missing(samples: Samples, options: ReadOptions) -> Samples:
     """Follow --missing, or the model's choice. Cells to impute stay NaN, for the model to fill."""
     are_distances = not has_features(options.metric)
-    if not are_distances:
-        samples = replace(samples, values=_without_infinity(samples.values))
-    samples, had_fill_values = without_fill_values(samples, options)
     choice = options.missing or (options.fitted.missing if options.fitted else "")
+    if not are_distances:
+        if not (choice or options.fitted or sparse.issparse(samples.values)):
+            _check_gaps_are_no_zeros(samples)
+        values = _replaced(samples.values, np.isnan, 0) if choice == "zero" else samples.values
+        samples = replace(samples, values=_replaced(values, np.isinf, np.nan))  # as a ratio to 0 is
+    samples, had_fill_values = without_fill_values(samples, options)
     if had_fill_values and not choice:
         choice = "impute"
     samples = replace(samples, schema=replace(samples.schema, missing=choice))
-    missing, columns = _missing_by_column(samples)
+    missing, columns = missing_by_column(samples)
     per_row = np.ravel(missing.sum(axis=1))
     if not per_row.any():
         return samples

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ldfa._tool.reading import numbers
 from ldfa._tool.reading.categories import MOST_CATEGORIES
 from ldfa._tool.reading.columns import MOST_GRADES, Column
 from ldfa._tool.reading.samples import listed, plural, warn
@@ -27,18 +26,22 @@ _DATE = re.compile(
 )
 _LEAST_KEYS = 30  # Among fewer rows, keys cannot be told from measurements.
 _LONG_KEY = 100_000
+_LONGER_THAN_MEASURED = 10**11
 _MEASUREMENTS, _KEYS, _CATEGORIES = "measurements", "keys", "categories, which --use all adds"
 
 
 def _is_a_key(column: Column) -> bool:
-    """Whether its whole numbers count the rows, or tell them apart as evenly as keys do."""
+    """Whether its whole numbers count the rows, are very long, or tell the rows apart evenly."""
     cells = pd.to_numeric(column.cells.head(1000), errors="coerce").to_numpy(float, na_value=np.nan)
     if len(cells) >= 10 and np.mean(np.diff(cells) == 1) > 0.9:  # It may skip or start again.
         return True
+    low, high = np.fmin.reduce(cells), np.fmax.reduce(cells)
+    equally_long = low >= _LONG_KEY and int(np.log10(low)) == int(np.log10(high))
+    # Nothing is measured to more digits than a float holds, or always to the same dozen.
+    if low > 2**53 or (equally_long and low >= _LONGER_THAN_MEASURED):
+        return True
     if len(cells) < _LEAST_KEYS or np.isnan(cells).any() or len(np.unique(cells)) < len(cells):
         return False
-    low, high = cells.min(), cells.max()
-    equally_long = low >= _LONG_KEY and int(np.log10(low)) == int(np.log10(high))
     rising = (np.diff(cells) > 0).all()
     if not (equally_long or rising or high - low < 2 * len(column.cells)):
         return False
@@ -50,8 +53,6 @@ def _kind_of_text(column: Column) -> str:
     distinct = len(set(column.texts) - {""})
     if column.declared_text and distinct > MOST_GRADES and column.is_numeric():
         return "numbers typed as text"
-    if distinct > MOST_GRADES and all(map(numbers.split_unit, column.present[:100])):
-        return "numbers in several units"
     if distinct > min(MOST_CATEGORIES, max(MOST_GRADES, rows / 4)) or distinct == rows:
         return "names or free text"
     return _CATEGORIES if distinct > 1 else "one value throughout"
@@ -78,7 +79,11 @@ def _kind(column: Column) -> str:
         return "codes that begin with 0"
     if whole and _is_a_key(column):
         return _KEYS
-    return _kind_of_text(column) if is_text else _MEASUREMENTS
+    if is_text:
+        return _kind_of_text(column)
+    # A few stray cells are mistakes, which are refused. Many show that anything may be written.
+    free_form = len(column.strays) > max(3, len(column.present) / 10)
+    return "numbers mixed with text or units" if free_form else _MEASUREMENTS
 
 
 def choose_features(
@@ -93,11 +98,6 @@ def choose_features(
     if use_all or not (forced or _MEASUREMENTS in kinds.values()):
         wanted.add(_CATEGORIES)
     left_out = {name: kind for name, kind in kinds.items() if kind not in wanted}
-    if len(kinds) - len(left_out) + len(forced) < 2:  # Beside one column, a count may be an axis.
-        for name, kind in kinds.items():
-            if kind == _KEYS and not ID_NAME.fullmatch(name):
-                warn(f"{name!r} is used as a feature. If it numbers the rows, pass --id {name}.")
-                del left_out[name]
     by_kind: dict[str, list[str]] = {}
     for name, kind in left_out.items():
         by_kind.setdefault(kind, []).append(repr(name))

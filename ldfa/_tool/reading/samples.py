@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from ldfa._checks.parameters import check_choice
+from ldfa._tool.reading.numbers import is_number, to_float
 from ldfa._types import Array
 from ldfa._warnings import ReadingWarning
 
@@ -66,7 +67,7 @@ class Schema:
     features: str | None = None  # how images or texts become numbers, as --features says
     size: Sequence[int] | None = None  # to which images are scaled
     signature: Sequence[float] | None = None  # which tells a pretrained network from another
-    flags: Mapping[str, Any] = field(default_factory=dict)  # the `REMEMBERED_FLAGS` given
+    flags: Mapping[str, Any] = field(default_factory=dict)  # `REMEMBERED_FLAGS`, and "codes" found
     units: Mapping[str, str] = field(default_factory=dict)  # of the columns that have one
     ranges: Sequence[Sequence[float]] | None = None  # the columns' lowest, and their highest
     zero_is_blank: bool = False  # whether a row of zeros says nothing
@@ -102,12 +103,12 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     text: str | None = None
-    missing: str | None = None  # "impute", "drop" or "refuse"
+    missing: str | None = None  # "impute", "zero", "drop" or "refuse"
     stop_words: Sequence[Any] = ()
     metric: str | None = None
     graph: str | None = None  # "distances" or "similarities"
     hover: Sequence[str] = ()
-    fill_value: Sequence[Any] = ()  # numbers that stand for a missing value, or "none"
+    fill_value: Sequence[Any] = ()  # numbers or words that stand for a missing value, or "none"
     keep_summaries: bool = False
     array: str | None = None
     transpose: bool | None = None
@@ -123,10 +124,16 @@ class ReadOptions:
                 object.__setattr__(self, name, [value])
         if self.batch is None:
             object.__setattr__(self, "batch", ())
-        check_choice(self.missing, "missing", (None, "impute", "drop", "refuse"))
+        check_choice(self.missing, "missing", (None, "impute", "zero", "drop", "refuse"))
         check_choice(self.decimal, "decimal", (None, "point", "comma"))
         check_choice(self.header, "header", (None, True, False))
         check_choice(self.graph, "graph", (None, "distances", "similarities"))
+
+    @property
+    def codes(self) -> list[float] | None:
+        """The numbers that stand for a missing value, or None if they are to be found."""
+        numbers = [to_float(text) for text in map(str, self.fill_value) if is_number(text)]
+        return numbers if numbers or "none" in self.fill_value else None
 
     def flag_at_fit(self, flag: str, among: Sequence[str] | None = None) -> Any:
         """The value that a flag had at the fit, or None. A name must be `among` those on offer."""

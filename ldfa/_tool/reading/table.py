@@ -15,7 +15,7 @@ from ldfa._tool.reading.categories import categories_of, one_hot
 from ldfa._tool.reading.columns import Column, feature_values
 from ldfa._tool.reading.delimited import read_columns, read_text, transposed_text
 from ldfa._tool.reading.header import find_layout
-from ldfa._tool.reading.numbers import is_missing, is_number, to_float
+from ldfa._tool.reading.numbers import is_missing, is_number
 from ldfa._tool.reading.roles import ID_NAME, choose_features, private_among
 from ldfa._tool.reading.samples import (
     ReadOptions,
@@ -29,6 +29,7 @@ from ldfa._tool.reading.samples import (
     require_name,
     warn,
 )
+from ldfa._tool.reading.undetected import settle_undetected
 from ldfa._tool.reading.words import stop_words_of, text_features
 from ldfa._types import Array
 
@@ -167,10 +168,6 @@ def _without_notes(table: Table, numeric: Sequence[str], nominal: Sequence[str])
         cells = np.column_stack([table.columns[name].as_written()[~kept] for name in numeric])
         named = np.all([table.columns[name].as_written()[~kept] != "" for name in nominal], axis=0)
         kept[~kept] = named & np.vectorize(is_missing, [bool])(cells).all(axis=1)
-    years = [column for column in columns[:5] if is_number(column.name)]
-    if len(years) > 1:  # Where the header is numbers, its repeats are too.
-        differs = [pd.to_numeric(year.cells, "coerce") != to_float(year.name) for year in years]
-        kept &= np.any(differs, axis=0)
     if kept.all() or not kept.any():
         return table
     warn(f"Left out {numbered('line', table.lines[~kept])}, with no values at all in the features.")
@@ -197,6 +194,7 @@ def _read_features(table: Table, schema: Schema, options: ReadOptions) -> tuple[
     blocks = []
     if numeric:
         values, mark = table.numbers(list(numeric.values()), schema.marks.get(table.separator))
+        settle_undetected(values, [table.columns[name] for name in numeric.values()], options)
         blocks.append(values)
         schema = replace(schema, marks={table.separator: mark})
     # Indicators come last, so that the numeric columns keep their places.
@@ -249,6 +247,8 @@ def read_table(source: Path | pd.DataFrame, options: ReadOptions) -> Samples:
     numeric = [name for name in wanted if name not in fitted.categories] if wanted or text else None
     as_text = [*filter(None, [options.label or fitted.label, text]), *options.id]
     table = open_table(source, options, as_text, numeric)
+    for column in table.columns.values():
+        column.gaps = [word for word in map(str, options.fill_value) if not is_number(word)]
     every_line = table.lines
     label = options.label_among(list(table.columns))
 

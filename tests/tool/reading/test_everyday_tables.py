@@ -61,9 +61,9 @@ def test_missing_values_may_be_refused(read):
 
 
 def test_values_beyond_a_detection_limit_are_values(read):
-    cells = ["<0.5", "ND", "2.5", "< 1", ">100", "inf", "3.25", "n.d.", "<LOD", "7"]
-    values = read(TABLE.assign(crp=cells * 30)).values[:10, 3]
-    np.testing.assert_array_equal(values, [0.25, 0, 2.5, 0.5, 100, np.nan, 3.25, 0, 0, 7])
+    cells = ["<0.5", "ND", "2.5", "< 1", ">100", "inf", "n.d.", "<LOD", *np.arange(292) / 3]
+    values = read(TABLE.assign(crp=cells)).values[:8, 3]
+    np.testing.assert_array_equal(values, [0.25, 0, 2.5, 0.5, 100, np.nan, 0, 0])
 
 
 def test_bounds_that_name_categories_stay_categories(read):

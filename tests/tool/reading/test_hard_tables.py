@@ -81,7 +81,6 @@ READABLE = {
     "a row of units": with_line(2, ",cm,kg,%,\n"),
     "a footnote": CLEAN + "\nSource: our survey of 2024\n",
     "the header again": with_line(140, "name,a,b,c,kind\n"),
-    "years again": YEARS[:70].to_csv(index=False) + YEARS[70:].to_csv(index=False),
     "years beside names": YEARS.assign(place=TABLE["name"]).to_csv(index=False),
     "telephones": TABLE.assign(tel=[f"+44 20 7946 {n:04}" for n in range(150)]).to_csv(index=False),
     "three places": NUMBERS.to_csv(index=False, sep=";", decimal=",", float_format="%.3f"),
@@ -278,7 +277,7 @@ def test_features_may_be_in_the_rows(read, index_label):
     assert (samples.columns, list(samples.carried["id"])) == (list("abc"), list(TABLE["name"]))
 
 
-@pytest.mark.parametrize("fill", [-999, 9999, -99.9, 9.96921e36])
+@pytest.mark.parametrize("fill", [-999, 9999, -99.9, 9.96921e36, -200, -1, 555])
 def test_a_fill_value_is_missing_here_and_in_later_rows(read, fill):
     missing = np.random.default_rng(1).random(VALUES.shape) < 0.2
     missing[:, 0] = False

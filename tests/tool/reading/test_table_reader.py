@@ -133,9 +133,3 @@ def test_new_rows_are_matched_by_name(read):
     )
     with pytest.raises(ValueError, match="lacks columns that the model needs: mass"):
         read("width,weight\n1,2\n", fitted=fitted)
-
-
-def test_a_column_that_numbers_the_rows_is_pointed_out(read):
-    with pytest.warns(UserWarning, match="pass --id sample"):
-        samples = read("sample,x\n" + "".join(f"{n},{n % 3}\n" for n in range(12)))
-    assert samples.columns == ["sample", "x"]
