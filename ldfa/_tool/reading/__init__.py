@@ -171,6 +171,6 @@ def read_samples(data: Any, options: ReadOptions) -> Samples:
     if not has_features(options.metric):
         samples = as_distances(samples, options)
     flags = {name: getattr(options, name) for name in REMEMBERED_FLAGS if _is_given(options, name)}
-    samples.schema = replace(samples.schema, flags=flags)
+    samples.schema = replace(samples.schema, flags={**samples.schema.flags, **flags})
     samples = samples.with_named_columns(options).traceable()
     return replace(samples, path=path.resolve() if path else None)

@@ -12,7 +12,7 @@ from scipy import sparse, stats
 
 from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.reading.columns import MOST_GRADES
-from ldfa._tool.reading.samples import ReadOptions, Samples, listed, warn
+from ldfa._tool.reading.samples import ReadOptions, Samples, Schema, listed, warn
 from ldfa._types import Array
 
 _LEAST_ROWS = 3
@@ -108,10 +108,38 @@ def _holding(values: Array, codes: list[float]) -> Array:
     return np.isin(values.astype(np.float32), np.array(codes, np.float32))
 
 
+def _outside(values: Array, ranges: Array) -> Array:
+    """Mark the cells where a code cannot be real, as 99 is among weights."""
+    low, high = ranges
+    return (values > 2 * high - low) | (values < 2 * low - high) | ((values < 0) & (low >= 0))
+
+
+def _codes_for_a_fit(samples: Samples) -> list[float]:
+    codes, doubtful = _find_codes(samples.values)
+    if not doubtful:
+        return codes
+    where = listed(f"{v:.10g} in {samples.feature_names[n]!r}" for v, n in doubtful.items())
+    flags = [f"--fill-value {value:.10g}" for value in [*codes, *doubtful]]
+    raise ValueError(
+        f"A value is repeated far from the rest of its column: {where}. If it stands for a "
+        f"missing value, pass {' '.join(flags)}. If it is real, pass "
+        f"{' '.join(flags[: len(codes)]) or '--fill-value none'}."
+    )
+
+
+def _codes_of_new_rows(values: Array, ranges: Array, fitted: Schema) -> list[float]:
+    """The codes that the fit met, and any others that these rows repeat."""
+    if fitted.missing == "impute" and "codes" not in fitted.flags:  # It did not record which.
+        far = np.unique(values[_outside(values, ranges)]).astype(float)
+        return far[_could_be_chosen(far)].tolist()
+    with_ranges = np.vstack([ranges, values], dtype=np.result_type(values, np.float32))
+    return [*fitted.flags.get("codes", []), *_find_codes(with_ranges)[0]]
+
+
 @np.errstate(all="ignore")
 def without_fill_values(samples: Samples, options: ReadOptions) -> tuple[Samples, bool]:
     """The samples with NaN for their codes, and whether they had any."""
-    values, fitted, names = samples.values, options.fitted, samples.feature_names
+    values, fitted = samples.values, options.fitted
     if sparse.issparse(values) or not has_features(options.metric) or samples.schema.features:
         return samples, False
     if options.codes is not None:
@@ -119,35 +147,26 @@ def without_fill_values(samples: Samples, options: ReadOptions) -> tuple[Samples
         values = np.where(fills, np.nan, values) if fills.any() else values
         schema = replace(samples.schema, ranges=_ranges(values).tolist())
         return replace(samples, values=values, schema=schema), bool(fills.any())
-    # An old model has no ranges, and any model will refuse rows of another width.
-    if fitted and np.shape(fitted.ranges or []) != (2, values.shape[1]):
-        return samples, False
     if fitted:
-        ranges = np.array(fitted.ranges)
-        known = np.vstack([ranges, values], dtype=np.result_type(values, np.float32))
-        codes = [*(options.flag_at_fit("codes") or []), *_find_codes(known)[0]]
+        ranges = np.array(fitted.ranges or [])
+        if ranges.shape != (2, values.shape[1]):  # It has none, or will refuse rows of this width.
+            return samples, False
+        codes = _codes_of_new_rows(values, ranges, fitted)
     else:
-        codes, doubtful = _find_codes(values)
-        if doubtful:
-            where = listed(f"{value:.10g} in {names[n]!r}" for value, n in doubtful.items())
-            flags = " ".join(f"--fill-value {value:.10g}" for value in [*codes, *doubtful])
-            raise ValueError(
-                f"A value is repeated far from the rest of its column: {where}. If it stands for "
-                f"a missing value, pass {flags}. If it is real, pass --fill-value none."
-            )
+        codes = _codes_for_a_fit(samples)
         ranges = _ranges(np.where(_holding(values, codes), np.nan, values) if codes else values)
     schema = replace(samples.schema, ranges=ranges.tolist(), flags={"codes": codes})
     if not codes:
         return replace(samples, schema=schema), False
-    # One column's code is real in another, as a weight of 99 is, unless it lies outside that too.
-    low, high = ranges
-    outside = (values > 2 * high - low) | (values < 2 * low - high) | ((values < 0) & (low >= 0))
-    fills = _holding(values, codes) & outside
+    fills = _holding(values, codes) & _outside(values, ranges)
     if fills.any():
+        names = samples.feature_names
         where = listed((repr(names[n]) for n in np.flatnonzero(fills.any(axis=0)).tolist()), 6)
         which = listed((f"{value:g}" for value in np.unique(values[fills])), 4)
         warn(
             f"Read {which} as missing, in {fills.sum():,} cells of {where}. If that is wrong, "
             "pass --fill-value none."
         )
-    return replace(samples, values=np.where(fills, np.nan, values), schema=schema), fills.any()
+    return replace(samples, values=np.where(fills, np.nan, values), schema=schema), bool(
+        fills.any()
+    )

@@ -39,6 +39,8 @@ def _choose_sheet(book: Any, options: ReadOptions, with_merges: bool) -> Any:
     filled = [sheet for sheet in sheets if sheet.height]
     if not filled:
         raise ValueError("The table is empty.")
+    # A cover sheet has a line or two, or a single column.
+    filled.sort(key=lambda sheet: sheet.height < 4 or sheet.width < 2)
     if len(filled) > 1:
         others = listed(sheet.name for sheet in filled[1:])
         warn(f"Read the sheet {filled[0].name!r}, and not {others}. --sheet chooses another.")

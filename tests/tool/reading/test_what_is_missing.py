@@ -1,5 +1,7 @@
 """Which cells are missing, and which columns can be no feature, is told by how they behave."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,6 +86,8 @@ def test_a_stored_model_knows_its_codes_in_one_row_and_finds_new_ones_in_several
     assert np.isnan(read(TABLE[:1].assign(b=-200), fitted=fitted).values[0, 1])
     assert read(TABLE[:1].assign(b=-300), fitted=fitted).values[0, 1] == -300
     assert np.isnan(read(TABLE[:5].assign(b=-300), fitted=fitted).values[:, 1]).all()
+    earlier_release = replace(fitted, flags={})
+    assert np.isnan(read(TABLE[:1].assign(b=-200), fitted=earlier_release).values[0, 1])
 
 
 def test_nd_is_zero_where_a_column_comes_down_to_nothing_and_a_gap_where_it_cannot(read):
