@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import validate_data
 
+from ldfa._checks.forms import unmasked
 from ldfa._compute.memory import check_memory
 from ldfa._compute.threads import chunks
 from ldfa._types import Array
@@ -28,7 +29,9 @@ _BYTES_A_DENSE_ENTRY = 40  # This covers the dense copy, and those that a fit ma
 
 
 def _cell_name(data: Any, row: int, column: int) -> str:
-    name = repr(data.columns[column]) if hasattr(data, "columns") else column
+    # The `columns` of an Arrow table are its cells.
+    names = getattr(data, "column_names", getattr(data, "columns", None))
+    name = column if names is None else repr(names[column])
     return f"row {row}, column {name} (counting from 0)"
 
 
@@ -65,6 +68,7 @@ def checked_data(estimator: Any, data: Any, reset: bool) -> Any:
     """A finite float array or CSR matrix. Records or checks the columns, as `reset` says."""
     if hasattr(type(data), "obsm"):  # NumPy would take minutes to find that it is no array
         raise TypeError(f"X is an {type(data).__name__}. Pass its .X, or one of its .obsm.")
+    data = unmasked(data)
     if sparse.issparse(data):
         data = data.copy()  # SciPy sorts a matrix in place, even to answer a question about it
     try:

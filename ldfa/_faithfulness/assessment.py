@@ -12,6 +12,7 @@ from sklearn.utils import check_array
 
 from ldfa._checks import parameters as checks
 from ldfa._checks.data import METRICS, checked_data
+from ldfa._checks.forms import unmasked
 from ldfa._compute.threads import for_each_chunk, library_threads, thread_count
 from ldfa._faithfulness.distances import Features, distances_of, probable_neighbours
 from ldfa._neighbours.exact import Neighbours, nearest
@@ -224,7 +225,7 @@ def assess(
     checks.check_choice(metric, "metric", METRICS)
     checks.check_jobs(n_jobs)
     values = checked_data(FunctionTransformer(), X, reset=True)
-    points = check_array(coordinates, dtype=np.float64, input_name="coordinates")
+    points = check_array(unmasked(coordinates), dtype=np.float64, input_name="coordinates")
     if values.shape[0] != len(points) or len(points) < 3:
         raise ValueError(
             f"X has {values.shape[0]:,} rows and coordinates has {len(points):,}. "

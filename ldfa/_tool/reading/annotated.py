@@ -10,19 +10,28 @@ import numpy as np
 from scipy import sparse
 
 from ldfa._checks.data import densified
+from ldfa._checks.forms import unmasked
 from ldfa._compute.memory import check_memory
 from ldfa._extras import require
 from ldfa._tool.preparing.counts import are_counts, are_whole
 from ldfa._tool.reading.columns import as_text
-from ldfa._tool.reading.genes import in_the_models_genes, places_by_name, total_before_log
+from ldfa._tool.reading.genes import (
+    are_genes,
+    in_the_models_genes,
+    only_genes,
+    places_by_name,
+    total_before_log,
+)
 from ldfa._tool.reading.samples import (
     ReadOptions,
     Samples,
     Schema,
     decoding,
     find_name,
+    listed,
     require_name,
     sorted_rows,
+    warn,
 )
 
 MAP_KEY = "X_ldfa"
@@ -41,9 +50,14 @@ def _load(path: Path) -> Any:
         return library.read_h5ad(path)
 
 
-def genes_of(data: Any, matrix: str | None) -> Any:
-    """The AnnData, or its `raw`: whichever lists the genes of that matrix in its `var`."""
+def _holder_of(data: Any, matrix: str | None) -> Any:
+    """The AnnData, or its `raw`: whichever lists the features of that matrix in its `var`."""
     return data.raw if matrix == "raw" and "raw" not in data.layers else data
+
+
+def genes_of(data: Any, matrix: str | None) -> Any:
+    """The part of an AnnData whose `var` lists the genes that a fit takes from that matrix."""
+    return only_genes(_holder_of(data, matrix))
 
 
 def gene_symbols(data: Any) -> list[str]:
@@ -121,7 +135,7 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
     wanted = options.array or _default_matrix(by_gene, fitted)
     chosen = require_name(wanted, list(matrices), "--array")
     values: Any = matrices[chosen]
-    values = sorted_rows(values) if sparse.issparse(values) else np.asarray(values)
+    values = sorted_rows(values) if sparse.issparse(values) else np.asarray(unmasked(values))
     if values.dtype.kind not in "biuf" or values.ndim != 2 or 0 in values.shape:
         raise ValueError(f"{chosen!r} is {values.dtype} of shape {values.shape}, not a matrix.")
 
@@ -134,7 +148,11 @@ def read_annotated(source: Any, options: ReadOptions) -> Samples:
     schema = Schema("array", label, array=chosen)
     notes: list[str] = []
     if chosen in by_gene:
-        var = genes_of(data, chosen).var
+        var = _holder_of(data, chosen).var
+        kept = are_genes(var) | var.index.isin(fitted.features_by_name)
+        if not kept.all():
+            warn(f"Left out the features that are not genes: {listed(var.index[~kept], 8)}.")
+            values, var = values[:, kept], var[kept]
         genes = list(fitted.features_by_name or map(str, var.index))
         schema = replace(schema, genes=genes, total=total_before_log(values))
         matched = bool(fitted.features_by_name)

@@ -111,7 +111,7 @@ def _as_text(cell: Any) -> str:
         return cell.decode(errors="replace")
     if isinstance(cell, np.floating) and cell.is_integer():  # MATLAB's whole numbers are floats.
         return str(int(cell))
-    return str(cell).strip()
+    return "" if pd.isna(cell) else str(cell).strip()
 
 
 def _with_genes(samples: Samples, names: Any, options: ReadOptions) -> Samples:

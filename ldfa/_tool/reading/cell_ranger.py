@@ -11,17 +11,26 @@ from scipy import io, sparse
 from ldfa._compute.memory import check_memory
 from ldfa._extras import require
 from ldfa._tool.reading.annotated import read_annotated
-from ldfa._tool.reading.samples import ReadOptions, Samples, decoding, listed, warn
+from ldfa._tool.reading.folders import visible_files
+from ldfa._tool.reading.samples import ReadOptions, Samples, decoding, listed
 
 _MATRIX = re.compile(r"(?!\.)(.*?)(matrix)?\.mtx(\.gz)?", re.IGNORECASE)
 FILES = re.compile(r".*((barcodes|features|genes)\.(tsv|txt)|\.mtx)(\.gz)?", re.IGNORECASE)
-_GENES = "Gene Expression"
+# Cell Ranger names so the matrix of the barcodes that are cells. A raw one has every droplet.
+_OF_CELLS = re.compile(r"(?<!un)filtered_(feature|gene)_bc_matri")
 
 
 def matrices_at(path: Path) -> list[Path]:
-    """The Matrix Market files in a folder, or the path itself if it is one."""
+    """The Matrix Market files at a path, or else the filtered matrices anywhere below it."""
     files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return [file for file in files if _MATRIX.fullmatch(file.name)]
+    matrices = [file for file in files if _MATRIX.fullmatch(file.name)]
+    if matrices or not path.is_dir():
+        return matrices
+    names = visible_files(path)
+    below = [path / name for name in names if _OF_CELLS.search(f"{path.name}/{name}")]
+    # It writes each matrix in both forms.
+    matrices = [file for file in below if _MATRIX.fullmatch(file.name)]
+    return matrices or [file for file in below if file.suffix == ".h5"]
 
 
 def _table_beside(matrix: Path, kinds: str) -> pd.DataFrame | None:
@@ -34,22 +43,7 @@ def _table_beside(matrix: Path, kinds: str) -> pd.DataFrame | None:
     return None
 
 
-def _as_samples(counts: Any, barcodes: Any, genes: pd.DataFrame, options: ReadOptions) -> Samples:
-    """Read counts of cells by genes. The columns of `genes` are the id, and any symbol and kind."""
-    with warnings.catch_warnings(action="ignore"):  # Names may repeat.
-        data = require("anndata", "A 10x file").AnnData(counts)
-        data.obs_names = pd.Index(barcodes, name="barcode")
-        data.var_names = list(genes.get(1, genes[0]))
-        data.var["gene_ids"] = list(genes[0])
-    data.var_names_make_unique()
-    kinds = set(genes.get(2, ()))
-    if _GENES in kinds and len(kinds) > 1:
-        warn(f"Left out the features that are not genes: {listed(sorted(kinds - {_GENES}))}.")
-        data = data[:, (genes[2] == _GENES).to_numpy()].copy()
-    return read_annotated(data, options)
-
-
-def read_hdf5(path: Path, options: ReadOptions) -> Samples:
+def _from_hdf5(path: Path) -> tuple[Any, Any, pd.DataFrame]:
     """Read an .h5 file. Before version 3, its matrix was named for the genome, and was of genes."""
     with decoding(path), require("h5py", "An .h5 file").File(path) as file:
         matrices = [item for item in file.values() if hasattr(item, "keys") and "barcodes" in item]
@@ -61,14 +55,10 @@ def read_hdf5(path: Path, options: ReadOptions) -> Samples:
         counts = sparse.csr_matrix(parts, tuple(matrix["shape"][:][::-1]), dtype="float32")
         lists = ("features/id", "features/name", "features/feature_type", "genes", "gene_names")
         genes = pd.DataFrame([matrix[name].asstr()[:] for name in lists if name in matrix]).T
-        barcodes = matrix["barcodes"].asstr()[:]
-    return _as_samples(counts, barcodes, genes, options)
+        return counts, matrix["barcodes"].asstr()[:], genes
 
 
-def read_matrix_market(path: Path, options: ReadOptions) -> Samples:
-    matrix, *others = matrices_at(path)
-    if others:
-        raise ValueError(f"Name one of the matrices: {listed([matrix, *others])}.")
+def _from_matrix_market(matrix: Path) -> tuple[Any, Any, pd.DataFrame]:
     with decoding(matrix):
         check_memory(40 * io.mminfo(matrix)[2], f"Reading {matrix}", "Save a sample of its cells.")
         counts = sparse.csr_matrix(io.mmread(matrix), dtype="float32")
@@ -82,4 +72,25 @@ def read_matrix_market(path: Path, options: ReadOptions) -> Samples:
             f"{len(genes):,} features and {len(cells):,} barcodes."
         )
     by_cell = counts.T.tocsr() if counts.shape[0] == len(genes) else counts
-    return _as_samples(by_cell, cells[0], genes, options)
+    return by_cell, cells[0], genes
+
+
+def read_counts(path: Path, options: ReadOptions) -> Samples:
+    """Read the one matrix at `path`, which is a file or a folder."""
+    matrix, *others = matrices_at(path) or [path]
+    if others:
+        raise ValueError(f"Name one of the matrices: {listed([matrix, *others])}.")
+    read = _from_hdf5 if matrix.suffix.lower() == ".h5" else _from_matrix_market
+    counts, barcodes, genes = read(matrix)  # The genes' columns are id, and any symbol and kind.
+    with warnings.catch_warnings(action="ignore"):  # Names may repeat.
+        data = require("anndata", "A 10x file").AnnData(counts)
+        data.obs_names = pd.Index(barcodes, name="barcode")
+        data.var_names = list(genes.get(1, genes[0]))
+        data.var["gene_ids"] = list(genes[0])
+    if 2 in genes:
+        data.var["feature_types"] = list(genes[2])
+    data.var_names_make_unique()
+    samples = read_annotated(data, options)
+    if matrix != path:
+        samples.notes.insert(0, f"The matrix is {matrix}.")
+    return samples

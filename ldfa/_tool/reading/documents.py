@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from ldfa._tool.reading.delimited import read_text
-from ldfa._tool.reading.folders import files_and_labels
+from ldfa._tool.reading.folders import SampleFiles
 from ldfa._tool.reading.samples import ReadOptions, Samples, Schema
 from ldfa._tool.reading.table import read_table
 
@@ -14,10 +14,11 @@ SUFFIXES = (".txt",)
 
 
 def read_documents(folder: Path, options: ReadOptions) -> Samples:
-    columns = files_and_labels(folder, SUFFIXES, "texts")
+    files = SampleFiles(folder, SUFFIXES, "texts")
+    texts = list(files.each(lambda path: read_text(path, options)))
     fitted = options.fitted or Schema("table")
     text = options.text or fitted.text or "text"
-    columns[text] = [read_text(folder / name, options) for name in columns["file"]]
+    columns = files.columns() | {text: texts}
     label = options.label or ("label" if "label" in columns else None)
     samples = read_table(pd.DataFrame(columns), replace(options, text=text, label=label))
     return replace(samples, ids=["file"])

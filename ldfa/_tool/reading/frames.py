@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ldfa._checks.forms import unmasked
 from ldfa._tool.reading.columns import Column, TypedColumn, as_text
 from ldfa._tool.reading.samples import distinct_names
 
@@ -14,7 +15,7 @@ def _vector_columns(name: str, cells: pd.Series) -> list[Column]:
     present = cells.notna().to_numpy(copy=True)
     if not present.any() or not all(isinstance(c, np.ndarray | list) for c in cells[present]):
         return []
-    vectors = [np.asarray(cell) for cell in cells[present]]
+    vectors = [np.asarray(unmasked(cell)) for cell in cells[present]]
     present[present] = [vector.size > 0 for vector in vectors]
     vectors = [vector for vector in vectors if vector.size]
     if not vectors or any(vector.dtype.kind not in "biuf" for vector in vectors):

@@ -10,6 +10,22 @@ from scipy import sparse
 from ldfa._checks.data import row_totals
 from ldfa._tool.preparing.counts import are_counts, are_whole
 from ldfa._tool.reading.samples import ReadOptions, Schema, distinct_names, listed, warn
+from ldfa._types import Array
+
+
+def are_genes(var: pd.DataFrame) -> Array:
+    """Mark the genes. Cell Ranger also counts other kinds, such as tags and antibodies."""
+    for _, kinds in var.items():
+        marked = kinds.isin(["Gene Expression"]).to_numpy(bool)
+        if marked.any():
+            return marked
+    return np.ones(len(var), bool)
+
+
+def only_genes(data: Any) -> Any:
+    """An AnnData or its `raw`, without the features that are not genes."""
+    marked = are_genes(data.var)
+    return data if marked.all() else data[:, marked]
 
 
 def total_before_log(levels: Any) -> float | None:

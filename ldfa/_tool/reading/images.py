@@ -12,7 +12,7 @@ from ldfa._compute.memory import check_memory
 from ldfa._compute.threads import progress_bar
 from ldfa._io import images
 from ldfa._io.pretrained import Network, network_name
-from ldfa._tool.reading.folders import files_and_labels
+from ldfa._tool.reading.folders import SampleFiles
 from ldfa._tool.reading.samples import ReadOptions, Samples, Schema
 from ldfa._types import Array
 
@@ -39,12 +39,13 @@ def _size_of(path: Path) -> tuple[int, int]:
     return images.decode_grey(path.read_bytes(), str(path)).size
 
 
-def _choose_size(paths: list[Path], features: str) -> tuple[int, int]:
+def _choose_size(files: SampleFiles, features: str) -> tuple[int, int]:
     """Choose the images' size if they all have the same small one, or else a common size."""
-    size = _size_of(paths[0])
+    sizes = files.each(_size_of)
+    size = next(sizes)
     large_enough = features != "hog" or min(size) >= _LEAST_HOG_SIDE
     suits = size[0] * size[1] <= _MOST_NATIVE_PIXELS and large_enough
-    return size if suits and all(_size_of(path) == size for path in paths) else _COMMON_SIZE
+    return size if suits and all(other == size for other in sizes) else _COMMON_SIZE
 
 
 def _describe(image: Image.Image, features: str, size: tuple[int, int] | None) -> Any:
@@ -54,7 +55,7 @@ def _describe(image: Image.Image, features: str, size: tuple[int, int] | None) -
 
 
 def _read_each(
-    paths: list[Path],
+    files: SampleFiles,
     decode: Callable[[bytes, str], Image.Image],
     describe: Callable[[Iterable[Image.Image]], Iterable[Array]],
     quiet: bool,
@@ -63,67 +64,67 @@ def _read_each(
     sketches = []
 
     def decoded() -> Iterator[Image.Image]:
-        for path in paths:
-            image = decode(path.read_bytes(), str(path))
+        for image in files.each(lambda path: decode(path.read_bytes(), str(path))):
             sketches.append(images.sketch(image))
             yield image
 
-    with progress_bar(len(paths), None if quiet else "Reading images") as bar:
+    with progress_bar(len(files), None if quiet else "Reading images") as bar:
         for place, row in enumerate(describe(decoded())):
             if place == 0:
-                what = f"The features of {len(paths):,} images"
-                check_memory(16 * len(paths) * len(row), what, "Use a smaller --size.")
-                values = np.empty((len(paths), len(row)), np.float32)
+                what = f"The features of {len(files):,} images"
+                check_memory(16 * len(files) * len(row), what, "Use a smaller --size.")
+                values = np.empty((len(files), len(row)), np.float32)
             values[place] = row
             bar.update()
-    return Samples(values, Schema("images"), sketches=np.array(sketches))
+    return Samples(values[: len(sketches)], Schema("images"), sketches=np.array(sketches))
 
 
-def _by_descriptor(paths: list[Path], options: ReadOptions, features: str) -> Samples:
+def _by_descriptor(files: SampleFiles, options: ReadOptions, features: str) -> Samples:
     size: Any
     if options.fitted:
         size = tuple(options.fitted.size) if options.fitted.size else None
     elif options.size:
         size = (options.size, options.size)
     else:
-        size = None if features == "lbp" else _choose_size(paths, features)
+        size = None if features == "lbp" else _choose_size(files, features)
     if features == "hog" and min(size) < _LEAST_HOG_SIDE:
         raise ValueError(f"HOG needs a --size of at least {_LEAST_HOG_SIDE}.")
 
     def describe(decoded: Iterable[Image.Image]) -> Iterator[Array]:
         return (_describe(image, features, size) for image in decoded)
 
-    samples = _read_each(paths, images.decode_grey, describe, options.quiet)
+    samples = _read_each(files, images.decode_grey, describe, options.quiet)
     at = f"{size[0]} x {size[1]}" if size else "their own sizes"
-    count = samples.values.shape[1]
-    notes = [f"Read {len(paths):,} images in grey, as {features} at {at}: {count:,} features."]
-    if not (options.fitted or options.features) and _size_of(paths[0]) != size:
+    n_images, count = samples.values.shape
+    notes = [f"Read {n_images:,} images in grey, as {features} at {at}: {count:,} features."]
+    if not (options.fitted or options.features) and next(files.each(_size_of)) != size:
         notes.append("If these are photographs, --features pretrained maps them far better.")
     return replace(samples, schema=Schema("images", features=features, size=size), notes=notes)
 
 
-def _by_network(paths: list[Path], options: ReadOptions, features: str) -> Samples:
+def _by_network(files: SampleFiles, options: ReadOptions, features: str) -> Samples:
     if options.size:
         raise ValueError("A pretrained network has its own image size: leave out --size.")
     name = network_name(features)
     network = Network(name)
     signature = network.signature(options.fitted.signature if options.fitted else None)
-    samples = _read_each(paths, images.decode_colour, network.describe, options.quiet)
-    count = samples.values.shape[1]
-    notes = [f"Read {len(paths):,} images in colour, through {name}: {count:,} features."]
+    samples = _read_each(files, images.decode_colour, network.describe, options.quiet)
+    n_images, count = samples.values.shape
+    notes = [f"Read {n_images:,} images in colour, through {name}: {count:,} features."]
     schema = Schema("images", features=name, signature=signature)
     return replace(samples, schema=schema, notes=notes)
 
 
 def read_images(folder: Path, options: ReadOptions) -> Samples:
-    carried = files_and_labels(folder, SUFFIXES, "images")
+    files = SampleFiles(folder, SUFFIXES, "images")
     at_fit = options.fitted.features if options.fitted else None
     features = options.features or at_fit or "pixels"
     # A network may have moved, so its name may differ. Its signature is checked instead.
     if at_fit and features != at_fit and {features, at_fit} & set(_DESCRIPTORS):
         raise ValueError(f"The model was fitted on {at_fit}, not on {features}.")
     read = _by_descriptor if features in _DESCRIPTORS else _by_network
-    samples = read([folder / name for name in carried["file"]], options, features)
+    samples = read(files, options, features)
+    carried = files.columns()
     label = "label" if "label" in carried else None
     return replace(
         samples, carried=carried, label=label, ids=["file"], matched=True, image_folder=folder

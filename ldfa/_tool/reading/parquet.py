@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 import pandas as pd
 
+from ldfa._checks.forms import as_pandas
 from ldfa._compute.memory import check_memory
 from ldfa._extras import require
 from ldfa._tool.reading.folders import visible_files
@@ -53,5 +54,4 @@ def read_parquet(path: Path) -> pd.DataFrame:
             check_memory(32 * cells, f"Reading {path}", "Save a sample of its rows.")
             tables.append(_with_partitions(file.read(), part))
     with decoding(path):
-        whole = arrow.concat_tables(tables, promote_options="permissive")
-        return whole.to_pandas(integer_object_nulls=True)
+        return as_pandas(arrow.concat_tables(tables, promote_options="permissive"))

@@ -14,6 +14,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import kneighbors_graph
 
 import ldfa
+from ldfa._tool.reading import ReadOptions, read_samples
 
 anndata, h5py = map(pytest.importorskip, ("anndata", "h5py"))
 
@@ -44,9 +45,10 @@ def test_raw_counts_are_normalised_in_cell_files_and_in_a_table_when_asked():
         np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
-def ten_x_file(rows):
+def ten_x_file(rows, path="run.h5"):
     counts = sparse.csr_array(COUNTS[rows])
-    with h5py.File("run.h5", "w") as file:
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    with h5py.File(path, "w") as file:
         for name in "data", "indices", "indptr":
             file[f"matrix/{name}"] = getattr(counts, name)
         file["matrix/shape"] = counts.shape[::-1]
@@ -54,7 +56,57 @@ def ten_x_file(rows):
         lists = {"id": "id{}", "name": "{}", "feature_type": "Gene Expression"}
         for name, form in lists.items():
             file[f"matrix/features/{name}"] = np.array(list(map(form.format, GENES)), "S")
-    return "run.h5"
+    return path
+
+
+def ten_x_folder(rows, path):
+    Path(path).mkdir(parents=True)
+    io.mmwrite(f"{path}/matrix.mtx", sparse.coo_matrix(COUNTS[rows].T))
+    Path(path, "barcodes.tsv").write_text("".join(f"c{n}\n" for n in range(320)[rows]))
+    Path(path, "genes.tsv").write_text("".join(f"id{gene}\t{gene}\n" for gene in GENES))
+
+
+@pytest.mark.parametrize(
+    ("given", "matrices"),
+    [
+        ("run", ["outs/{}_feature_bc_matrix", "outs/{}_feature_bc_matrix.h5"]),
+        ("run/outs", ["outs/count/{}_feature_bc_matrix.h5"]),
+        ("run/outs", ["outs/per_sample_outs/a/count/sample_{}_feature_bc_matrix"]),
+        ("run/filtered_gene_bc_matrices", ["{}_gene_bc_matrices/GRCh38"]),
+    ],
+)
+def test_a_runs_folder_is_read_from_its_filtered_matrix(given, matrices):
+    for name in matrices:
+        write = ten_x_file if name.endswith(".h5") else ten_x_folder
+        write(slice(30), f"run/{name.format('filtered')}")
+        write(slice(50), f"run/{name.format('raw')}")
+    Path(given, "tissue_lowres_image.png").touch()
+    found = read_samples(given, ReadOptions())
+    np.testing.assert_array_equal(found.values.toarray(), COUNTS[:30])
+
+
+def test_a_run_of_several_samples_names_their_matrices():
+    for sample in "a", "b":
+        ten_x_file(slice(30), f"outs/{sample}/sample_filtered_feature_bc_matrix.h5")
+    with pytest.raises(ValueError, match=r"Name one .*outs/a/sample.*outs/b/sample"):
+        ldfa.embed("outs")
+
+
+@pytest.mark.parametrize("array", ["X", "raw"])
+def test_sample_tags_change_neither_the_map_nor_the_names_nor_a_genes_colours(array):
+    var = pd.DataFrame({"feature_types": "Gene Expression"}, ["CMO301", *GENES])
+    var.iloc[0] = "Multiplexing Capture"
+    plain = cells()
+    tagged = anndata.AnnData(np.c_[3000 * (np.arange(320) < 99), COUNTS], plain.obs, var)
+    tagged.raw = tagged.copy()
+    wanted = ldfa.embed(plain, method="rlgs", clusters=True)
+    with pytest.warns(ldfa.ReadingWarning, match="not genes: CMO301"):
+        made = ldfa.embed(tagged, array=array, method="rlgs", clusters=True)
+    pd.testing.assert_frame_equal(made.table, wanted.table)
+    np.testing.assert_array_equal(*(m._pictures("G3")[0].colouring.cells for m in (made, wanted)))
+    # A model that has the tags among its features still gets them.
+    with_tags = ldfa.embed(anndata.AnnData(tagged.X, plain.obs, var[[]]), method="rlgs")
+    np.testing.assert_allclose(with_tags.transform(tagged).coordinates, with_tags.coordinates)
 
 
 def test_cell_rangers_h5_is_read_as_its_counts():
