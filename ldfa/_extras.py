@@ -11,6 +11,7 @@ _EXTRAS = {
     "pyarrow": "tables",
     "python_calamine": "tables",
     "rinnd": "rinnd",
+    "sentence_transformers": "photos",
     "torch": "photos",
     "transformers": "photos",
 }

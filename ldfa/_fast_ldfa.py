@@ -13,6 +13,7 @@ from ldfa._alignment.supervision import class_numbers, supervised
 from ldfa._base import SpaceEmbedder, within_n_jobs
 from ldfa._checks import parameters as checks
 from ldfa._checks.data import BY_ANGLE, METRICS, unit_rows
+from ldfa._checks.forms import unmasked
 from ldfa._compute.stopwatch import Stopwatch
 from ldfa._compute.threads import library_threads
 from ldfa._layout.forces import descending
@@ -179,7 +180,7 @@ class FastLDFA(Storable, SpaceEmbedder):
             if self.init != "auto":
                 raise ValueError(f"init must be 'auto' or an array, not {self.init!r}.")
             return None
-        start = check_array(self.init, dtype=np.float64, input_name="init")
+        start = check_array(unmasked(self.init), dtype=np.float64, input_name="init")
         wanted = n_rows, self.n_components
         if start.shape != wanted:
             raise ValueError(

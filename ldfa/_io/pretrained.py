@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from itertools import islice
 from math import ceil
@@ -26,6 +27,8 @@ REVISIONS = {
 }
 _IMAGE_BATCH, _TEXT_BATCH = 16, 64
 _FIRST_TOKENS = 256
+# A model's signature has the longer length if Sentence Transformers ran all its network's steps.
+_SIGNATURE, _SIGNATURE_OF_STEPS = 16, 32
 _ROUNDING = 2e-3
 _LAST_LATIN = "\u024f"
 
@@ -45,42 +48,44 @@ def network_name(features: str, default: str = DEFAULT_NETWORK) -> str:
     return features
 
 
-def fetch_network(name: str) -> None:
-    """Put a network in the hub's cache, from which it then loads without a connection."""
+def fetch_network(name: str) -> Path:
+    """Put a sentence network in the hub's cache, where it needs no connection, and say where."""
     hub = import_module("huggingface_hub")
-    wanted = ["*.json", "vocab.txt", "model.safetensors"]
-    hub.snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=wanted)
+    kinds = "json", "safetensors", "txt", "model", "spm", "codes", "tiktoken", "jinja"
+    wanted = [f"*.{kind}" for kind in kinds]
+    return Path(hub.snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=wanted))
 
 
 class _Pretrained:
     """A loaded network. Only safetensors weights are read, and no code of the network's is run."""
 
-    def __init__(self, name: str, kind: str, preparer: str) -> None:
+    def __init__(self, name: str) -> None:
         self._name = name
         self._torch = require("torch", "A pretrained network")
-        library = require("transformers", "A pretrained network")
-        library.logging.set_verbosity_error()
-        library.logging.disable_progress_bar()
+        self._transformers = require("transformers", "A pretrained network")
+        self._transformers.logging.set_verbosity_error()
+        self._transformers.logging.disable_progress_bar()
         # Or Transformers would ask a service to convert pickled weights, and load its answer.
         os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
-        options = {"revision": REVISIONS.get(name, "main"), "trust_remote_code": False}
+
+    @contextmanager
+    def _loading(self, kind: str) -> Iterator[None]:
+        """Turn the many errors of the hub's client and the loaders into one message."""
         try:
-            self._prepare = getattr(library, preparer).from_pretrained(name, **options)
-            model, loaded = library.AutoModel.from_pretrained(
-                name, use_safetensors=True, output_loading_info=True, **options
-            )
-        except Exception as error:  # the hub's client and each loader have their own kinds
-            raise ValueError(
-                f"Cannot load the {kind} network {name}: {str(error).strip().splitlines()[0]} "
-                "Without a connection, pass --features a folder that holds the network."
-            ) from None
-        # Weights that a checkpoint lacks are drawn at random. A pooler can be done without.
-        untrained = [key for key in loaded["missing_keys"] if not key.endswith("mask_token")]
-        self._has_pooler = not untrained
+            yield
+        except Exception as error:
+            cause = str(error).strip().partition("\n")[0]
+            if not Path(self._name).is_dir():
+                cause += " Without a connection, pass --features a folder that holds the network."
+            raise ValueError(f"Cannot load the {kind} network {self._name}: {cause}") from None
+
+    def _refuse_untrained(self, untrained: Iterable[str]) -> None:
+        """Weights that a checkpoint lacks are drawn at random. A pooler can be done without."""
         needed = [key for key in untrained if "pooler" not in key]
         if needed:
-            raise ValueError(f"{name} lacks {len(needed)} of its weights, such as {min(needed)}.")
-        self._model = model.float().eval()
+            raise ValueError(
+                f"{self._name} lacks {len(needed)} of its weights, such as {min(needed)}."
+            )
 
     def _response(self) -> Array:
         raise NotImplementedError
@@ -88,7 +93,7 @@ class _Pretrained:
     def signature(self, stored: Sequence[float] | None = None) -> list[float]:
         """The network's response to a fixed input. Refuses one unlike a model's `stored` one."""
         try:
-            first, second = self._response()[:16], self._response()[:16]
+            first, second = self._response(), self._response()
         except (AttributeError, RuntimeError, TypeError) as error:
             raise ValueError(f"{self._name} cannot describe this kind of input: {error}") from None
         if not np.allclose(first, second, atol=_ROUNDING):
@@ -105,8 +110,17 @@ class Network(_Pretrained):
     """Describes images."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name, "image", "AutoImageProcessor")
-        self._model = getattr(self._model, "vision_model", self._model)  # CLIP also has text
+        super().__init__(name)
+        options = {"revision": REVISIONS.get(name, "main"), "trust_remote_code": False}
+        with self._loading("image"):
+            self._prepare = self._transformers.AutoImageProcessor.from_pretrained(name, **options)
+            model, loaded = self._transformers.AutoModel.from_pretrained(
+                name, use_safetensors=True, output_loading_info=True, **options
+            )
+        untrained = [key for key in loaded["missing_keys"] if not key.endswith("mask_token")]
+        self._refuse_untrained(untrained)
+        self._has_pooler = not untrained
+        self._model = getattr(model, "vision_model", model).float().eval()  # CLIP also has text
         if hasattr(self._model.config, "mask_ratio"):  # it would hide patches at random
             self._model.config.mask_ratio = 0.0
 
@@ -129,58 +143,92 @@ class Network(_Pretrained):
 
     def _response(self) -> Array:
         pattern = np.arange(64 * 64 * 3).reshape(64, 64, 3) * 7 % 251
-        return next(self.describe([Image.fromarray(pattern.astype(np.uint8))]))
+        return next(self.describe([Image.fromarray(pattern.astype(np.uint8))]))[:_SIGNATURE]
+
+
+def _check_steps(folder: Path) -> None:
+    """Refuse what Sentence Transformers would unpickle, hand to a loader unchecked, or overlook."""
+    for pickled in folder.rglob("pytorch_model.bin"):
+        if not any(pickled.parent.glob("*.safetensors")):
+            raise ValueError(f"{pickled} is a pickle, and only safetensors weights are read.")
+    for file in folder.rglob("sentence_*config.json"):
+        settings = json.loads(file.read_bytes())
+        if settings.get("model_args") or settings.get("model_kwargs"):
+            raise ValueError(f"{file} gives its loader arguments, which could make it run code.")
+    if any(folder.glob("*_Pooling")) and not (folder / "modules.json").exists():
+        raise ValueError("It lacks modules.json, which lists its steps.")
 
 
 class SentenceNetwork(_Pretrained):
-    """Describes texts. Without `whole`, it averages the first 256 tokens, as old models did."""
+    """Describes texts, by the steps that Sentence Transformers finds in the network's folder.
 
-    def __init__(self, name: str, whole: bool = True) -> None:
-        super().__init__(name, "sentence", "AutoTokenizer")
-        pooling = self._settings("1_Pooling/config.json") if whole else {}
-        # The file either names its mode, or has a switch for each mode.
-        switched_on = [name for name, value in pooling.items() if value is True]
-        self._pooling = f"{pooling.get('pooling_mode')} {switched_on}"
-        limits = (
-            self._settings("sentence_bert_config.json").get("max_seq_length"),
-            self._prepare.model_max_length,
-            getattr(self._model.config, "max_position_embeddings", None),
-        )
+    For a stored model, `whole` and `stored`, its signature, tell which steps it was fitted with.
+    """
+
+    def __init__(
+        self, name: str, whole: bool = True, stored: Sequence[float] | None = None
+    ) -> None:
+        self._library = require("sentence_transformers", "A sentence network")
+        super().__init__(name)
+        with self._loading("sentence"):
+            folder = Path(name) if Path(name).is_dir() else fetch_network(name)
+            _check_steps(folder)
+            self._model = self._load(folder)
+            # The library does not say which weights it drew, but they differ between two loads.
+            again = self._load(folder).state_dict()
+        weights = self._model.state_dict()
+        self._refuse_untrained(key for key in weights if not weights[key].equal(again[key]))
         self._whole = whole
-        self._length = min(filter(None, limits)) if whole else _FIRST_TOKENS
+        self._has_all_steps = not stored or len(stored) == _SIGNATURE_OF_STEPS
+        steps = import_module("sentence_transformers.sentence_transformer.modules")
+        if not self._has_all_steps:
+            with self._loading("sentence"):
+                self._keep_to_pooling(folder, steps)
+        if isinstance(self._model[-1], steps.Normalize):  # A text is normalised, not its windows.
+            del self._model[-1]
+        is_plain = self._model.modalities == ["text"]  # Windows would cut up a chat's template.
+        self._reads_windows = is_plain and isinstance(self._model[0], steps.Transformer)
 
-    def _settings(self, file: str) -> dict[str, Any]:
-        """One of the files that Sentence Transformers keeps beside a network, if it is there."""
-        try:
-            find = import_module("transformers.utils").cached_file
-            path = find(self._name, file, revision=REVISIONS.get(self._name, "main"))
-        except OSError:
-            return {}
-        return json.loads(Path(path).read_text("utf-8")) if path else {}
+    def _load(self, folder: Path) -> Any:
+        model = self._library.SentenceTransformer(
+            str(folder),
+            device="cpu",
+            local_files_only=True,
+            trust_remote_code=False,
+            model_kwargs={"use_safetensors": True, "dtype": self._torch.float32},
+        )
+        return model.float().eval()
 
-    def _pooled(self, tokens: Any) -> Any:
-        states = self._model(**tokens).last_hidden_state
-        mask = tokens["attention_mask"]
-        if "cls" in self._pooling:
-            return states[:, 0]
-        if "lasttoken" in self._pooling:
-            return states[range(len(states)), mask.cumsum(dim=1).argmax(dim=1)]
-        if "max" in self._pooling:
-            return states.masked_fill(mask[..., None] == 0, -np.inf).amax(dim=1)
-        return (states * mask[..., None]).sum(dim=1) / mask.sum(dim=1, keepdim=True)
+    def _keep_to_pooling(self, folder: Path, steps: Any) -> None:
+        """Do as for the models of 0.3.0 or, without `whole`, average 256 tokens, as for 0.2.0."""
+        reader, pooling = self._model[0], self._model[1]
+        length = reader.max_seq_length if self._whole else _FIRST_TOKENS
+        reader.processor = self._transformers.AutoTokenizer.from_pretrained(
+            folder, model_max_length=length, trust_remote_code=False
+        )
+        known = ("cls", "lasttoken", "max") if self._whole else ()
+        mode = next((mode for mode in known if mode in pooling.pooling_mode), "mean")
+        pooling = steps.Pooling(reader.get_embedding_dimension(), mode)
+        self._model = self._library.SentenceTransformer(modules=[reader, pooling], device="cpu")
 
     def _windows(self, texts: list[str]) -> Array:
         """For each text, the sum over its windows of their outputs times their lengths."""
-        settings = {"padding": True, "truncation": True, "max_length": self._length}
-        tokens = self._prepare(
-            texts, return_tensors="pt", return_overflowing_tokens=self._whole, **settings
+        model = self._model
+        if not self._reads_windows:
+            return model.encode(texts, show_progress_bar=False)
+        tokens = model.preprocess(
+            texts,
+            prompt=model.prompts.get(model.default_prompt_name),
+            processing_kwargs={"text": {"return_overflowing_tokens": self._whole}},
         )
         owners = np.asarray(tokens.pop("overflow_to_sample_mapping", range(len(texts))))
+        by_window = {name: cells for name, cells in tokens.items() if self._torch.is_tensor(cells)}
         parts = []
         for part in chunks(len(owners), _TEXT_BATCH):
-            batch = {name: cells[part] for name, cells in tokens.items()}
+            batch = {name: cells[part] for name, cells in by_window.items()}
             lengths = batch["attention_mask"].sum(1, keepdim=True)
-            parts.append((self._pooled(batch) * lengths).numpy())
+            outputs = model({**tokens, **batch})["sentence_embedding"][:, : model.truncate_dim]
+            parts.append((outputs * lengths).numpy())
         return np.add.reduceat(np.concatenate(parts), np.unique(owners, return_index=True)[1])
 
     def describe(self, texts: Sequence[str], progress: str | None = None) -> Array:
@@ -210,4 +258,7 @@ class SentenceNetwork(_Pretrained):
         return values
 
     def _response(self) -> Array:
-        return self.describe(["Seven maps of one island."])[0]
+        outputs = self.describe(["Seven maps of one island."])[0]
+        if self._has_all_steps:
+            return np.resize(outputs, _SIGNATURE_OF_STEPS)
+        return outputs[:_SIGNATURE]

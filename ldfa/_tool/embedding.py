@@ -101,7 +101,7 @@ def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> A
     """Where the earlier map puts these rows, read as it reads any new rows."""
     model = earlier._model
     with warnings.catch_warnings(action="ignore"):  # The first reading gave the same warnings.
-        if model.schema.signature and model.schema.features == samples.schema.features:
+        if model.schema.signature and model.schema.signature == samples.schema.signature:
             rows = samples  # This saves running the pretrained network a second time.
         else:
             rows = read_samples(data, replace(options, fitted=model.wanted, features=None, use=()))
@@ -141,7 +141,7 @@ def embed(
 
     Parameters
     ----------
-    data : path, DataFrame, AnnData, array or sparse matrix
+    data : path, table of pandas, Polars or Arrow, AnnData, array or sparse matrix
     method : {"fast", "ldfa", "rlgs"}, default="fast"
     dims, neighbors, metric, exaggeration, seed
         The estimator's `n_components`, `n_neighbors`, `metric`, `exaggeration` and `random_state`.

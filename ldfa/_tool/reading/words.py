@@ -107,7 +107,7 @@ def text_features(texts: Sequence[str], schema: Schema, options: ReadOptions) ->
         return counts, replace(schema, features=kind, words=words)
     whole = fitted.whole_texts or not options.fitted
     name = network_name(kind, SENTENCE_NETWORK)
-    network = SentenceNetwork(name, whole)
+    network = SentenceNetwork(name, whole, fitted.signature)
     signature = network.signature(fitted.signature)
     values = network.describe(texts, None if options.quiet else "Reading texts")
     return values, replace(schema, features=name, signature=signature, whole_texts=whole)

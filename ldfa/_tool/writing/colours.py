@@ -8,10 +8,12 @@ import pandas as pd
 from scipy import sparse
 
 from ldfa._checks.data import densified, row_totals
+from ldfa._checks.forms import as_pandas
 from ldfa._tool.preparing.counts import are_counts
 from ldfa._tool.reading import Samples
 from ldfa._tool.reading.annotated import gene_symbols
 from ldfa._tool.reading.columns import as_text
+from ldfa._tool.reading.genes import only_genes
 from ldfa._tool.reading.samples import find_name, require_name, sorted_rows
 from ldfa._tool.writing.picture import Colouring
 
@@ -51,7 +53,7 @@ def _feature(samples: Samples, wanted: str) -> Colouring:
     parts = []
     if hasattr(data, "obsm"):
         parts = [part for part in (data, data.raw) if part is not None and part.X is not None]
-    for part in parts:
+    for part in *map(only_genes, parts), *parts:  # Tags are no part of a gene's total.
         for column in part.var_names, *part.var.to_numpy().T:
             genes = list(map(str, column))
             if name := find_name(wanted, genes):
@@ -82,7 +84,7 @@ def by_name(samples: Samples, wanted: str) -> Colouring:
 
 def by_values(samples: Samples, values: Any) -> Colouring:
     """Colour by a value for each row of the map, or of the input before rows were left out."""
-    cells = pd.Series(values)
+    cells = pd.Series(as_pandas(values))
     n_rows, last_row = len(samples.numbers), samples.numbers[-1]
     if len(cells) != n_rows:
         if last_row == n_rows or len(cells) < last_row:

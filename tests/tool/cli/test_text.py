@@ -8,7 +8,6 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 import ldfa
-from ldfa._io.pretrained import SentenceNetwork
 
 pytestmark = pytest.mark.filterwarnings("ignore::ldfa.ReadingWarning")
 
@@ -111,27 +110,3 @@ def test_a_folder_of_text_files_has_its_subfolders_as_labels(ldfa_says):
     assert list(written["file"][1:3]) == ["food/1.txt", "food/2.txt"]
     assert list(written["vote"]) == list(written["label"]) == ["food"] * 15 + ["sport"] * 15
     np.testing.assert_allclose(pd.read_csv("new.csv")["dim1"], written["dim1"])
-
-
-@pytest.mark.slow
-@pytest.mark.xdist_group("network")
-@pytest.mark.parametrize("pooling", ["cls_token", "mean_tokens"])
-def test_a_sentence_network_is_pooled_in_its_own_way_and_reads_to_the_end(pooling):
-    library, words = pytest.importorskip("transformers"), [*"abcdefgh"]
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    model = library.BertModel(library.BertConfig(vocab_size=13, **sizes)).eval()
-    model.save_pretrained("net")
-    Path("net/1_Pooling").mkdir()
-    Path("net/vocab.txt").write_text(
-        "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
-    )
-    Path("net/tokenizer_config.json").write_text('{"tokenizer_class": "BertTokenizer"}')
-    Path("net/sentence_bert_config.json").write_text('{"max_seq_length": 6}')
-    Path("net/1_Pooling/config.json").write_text(f'{{"pooling_mode_{pooling}": true}}')
-    halves = library.AutoTokenizer.from_pretrained("net")(
-        ["a b c d", "e f g h"], return_tensors="pt"
-    )
-    states = model(**halves).last_hidden_state.detach().numpy()
-    expected = (states[:, 0] if pooling == "cls_token" else states.mean(axis=1)).sum(axis=0)
-    found = SentenceNetwork("net").describe([" ".join(words), "a"])[0]
-    np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=1e-5)
