@@ -30,10 +30,15 @@ _SET_UP_COLUMNS = {"choice": "set-up", "conclusion": "conclusion", "effect": "ef
 _SET_UP_COLUMNS |= {"in_words": "after correction", "verdict": "strict verdict"}
 
 
+def _shown(table: pd.DataFrame) -> pd.DataFrame:
+    """The table without its empty columns, and with spaces in its headings."""
+    return table.loc[:, (table != "").any()].rename(columns=lambda name: name.replace("_", " "))
+
+
 def _html(table: pd.DataFrame) -> str:
-    """The table as HTML, with its cells escaped and without its empty columns."""
-    table = table.loc[:, (table != "").any()].rename(columns=lambda name: name.replace("_", " "))
-    return re.sub(r"\n +", "", table.to_html(index=False, border=0, na_rep="", justify="left"))
+    """The table as HTML, with its cells escaped."""
+    markup = _shown(table).to_html(index=False, border=0, na_rep="", justify="left")
+    return re.sub(r"\n +", "", markup)
 
 
 def _embedded(picture: PathLike) -> str:
@@ -62,14 +67,14 @@ def _claim(claim: dict[Any, Any], judged: Judgement) -> dict[str, Any]:
     rows = judged.comparisons[judged.comparisons["claim"] == claim["claim"]]
     rows = rows[rows["set_up"] == MAIN]
     shown = rows[["source", "metric", "higher", "lower"]].assign(
-        by=100 * rows["margin"], found=list(map(_difference, rows.to_dict("records")))
+        by=(100 * rows["margin"]).round(2), found=list(map(_difference, rows.to_dict("records")))
     )
     names = {"higher": "said to be higher", "lower": "than", "by": "by over (points)"}
     return claim | {
         "said": conclusion_in_words(claim),
         "effect": effect_in_words(claim),
-        "set_ups": _html(set_ups[list(_SET_UP_COLUMNS)].rename(columns=_SET_UP_COLUMNS)),
-        "table": _html(shown.rename(columns=names)),
+        "set_ups": _shown(set_ups[list(_SET_UP_COLUMNS)].rename(columns=_SET_UP_COLUMNS)),
+        "table": _shown(shown.rename(columns=names)),
     }
 
 

@@ -41,7 +41,7 @@ def opened(browser):
         local = ("file:", "data:", "blob:")
         page.on("request", lambda asked: asked.url.startswith(local) or trouble.append(asked))
         page.goto(Path(name).resolve().as_uri())
-        page.wait_for_selector("#map[data-ready], fieldset")
+        page.wait_for_selector("#map[data-ready], fieldset, .findings")
         return page
 
     yield open_page
