@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,6 +13,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import TABLEAU_COLORS, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Bbox
 
@@ -34,6 +36,7 @@ _STYLE: Any = {
 COLOURS = [str(colour) for colour in TABLEAU_COLORS.values()]
 _MARKERS = "o^sDvP"
 LEGEND_LIMIT = 20
+_WORD = re.compile(r"[^\W_]{1,16}[\W_]*|[\W_]+")  # with the marks that follow it
 
 
 @contextmanager
@@ -59,11 +62,43 @@ def save_figure(figure: Figure, paths: Sequence[PathLike]) -> None:
                 figure.savefig(partial, **dateless)  # type: ignore[arg-type]
 
 
-def shortened(text: str, most: int) -> str:
-    """The text as one line of at most `most` characters."""
-    # No XML file may hold a control character.
-    text = re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(text.split()))
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+def printable(text: str) -> str:
+    """The text as one line without control characters, which no XML file may hold."""
+    return re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", "\ufffd", " ".join(text.split()))
+
+
+def wrapped(text: str, width: float) -> str:
+    """The whole text, in lines of at most `width` characters."""
+    return textwrap.fill(printable(text), max(int(width), 1))
+
+
+def _rarest_words(words: list[str], uses: Counter[str], most: int) -> str:
+    """The first word, and as many of the rarest as fit. Of equally rare ones, the last stay."""
+    kept = [words[0], *"…" * (len(words) - 1)]
+    text = ""
+    for place in sorted(range(len(words)), key=lambda n: (uses[words[n]], -n)):
+        kept[place] = words[place]
+        longer = re.sub("…+", "…", "".join(kept))
+        if text and len(longer) > most:
+            break
+        text = longer
+    return text
+
+
+def abridged(names: Iterable[str], most: int) -> dict[str, str]:
+    """Each name in about `most` characters. A long one loses what it shares with the others.
+
+    Names that would then read alike stay whole.
+    """
+    words = {name: _WORD.findall(printable(name)) for name in names}
+    uses = Counter(word for found in words.values() for word in set(found))
+    whole = {name: "".join(found) for name, found in words.items()}
+    short = {
+        name: text if len(text) <= most else _rarest_words(words[name], uses, most)
+        for name, text in whole.items()
+    }
+    readings = Counter(short.values())
+    return {name: text if readings[text] == 1 else whole[name] for name, text in short.items()}
 
 
 def in_figures(value: float) -> str:
@@ -127,24 +162,32 @@ def scatter_classes(
     }
 
 
-def class_legend(owner: Any, handles: dict[str, Any], title: str, most: int = LEGEND_LIMIT) -> None:
-    """Draw a legend of 2 to `most` classes to the right of `owner`, a figure or some axes."""
-    if not 1 < len(handles) <= most:
-        return
-    two_columns = len(handles) > most * 0.6
-    room = 16 if two_columns else 32  # the characters of a name
-    if len(handles) <= 14:
-        room = 64
-    names = [textwrap.fill(shortened(name, room), 32) for name in handles]
+def add_legend(
+    owner: Any, handles: Iterable[Any], names: Sequence[str], title: str, columns: int
+) -> Legend:
+    """Draw a legend to the right of `owner`, a figure or some axes."""
     beside_axes = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
     legend = owner.legend(
-        list(handles.values()),
+        list(handles),
         ["x"] * len(names),  # Matplotlib would drop a name that starts with an underscore.
-        title=shortened(title, 24),
-        ncols=2 if two_columns else 1,
+        title=wrapped(title, 24),
+        ncols=columns,
         frameon=False,
         **(beside_axes if isinstance(owner, Axes) else {"loc": "outside right center"}),
     )
     for marker, text, name in zip(legend.legend_handles, legend.texts, names, strict=True):
         text.set_text(name)
         marker.set(sizes=[30], alpha=0.85, linewidth=0)
+    return legend
+
+
+def class_legend(owner: Any, handles: dict[str, Any], title: str, most: int = LEGEND_LIMIT) -> None:
+    """Draw a legend of 2 to `most` classes, narrow enough for a figure of a fixed size."""
+    if not 1 < len(handles) <= most:
+        return
+    two_columns = len(handles) > most * 0.6
+    room = 16 if two_columns else 32  # the characters of a name
+    if len(handles) <= 14:
+        room = 64
+    names = [wrapped(name, 32) for name in abridged(handles, room).values()]
+    add_legend(owner, handles.values(), names, title, 2 if two_columns else 1)

@@ -1,7 +1,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from ldfa._io.plotting import class_legend, house_style, save_figure, scatter_classes
+from ldfa._io.plotting import abridged, class_legend, house_style, save_figure, scatter_classes
 
 POINTS = np.random.default_rng(0).random((3000, 2))
 
@@ -22,6 +22,21 @@ def test_long_names_leave_the_legend_beside_the_map():
         figure.draw_without_rendering()
     drawn = axes.get_window_extent()
     assert figure.bbox.width / 2 < drawn.x1 < figure.legends[0].get_window_extent().x0
+
+
+def test_long_names_keep_what_tells_them_apart():
+    parts = ["price", "delivery", "配送"]
+    names = [
+        f"How happy were you with the {part} of our service in the last year?" for part in parts
+    ]
+    short = abridged([*names, "Other"], 30)
+    assert short.pop("Other") == "Other"
+    for part, text in zip(parts, short.values(), strict=True):
+        assert text.startswith("How …")
+        assert part in text
+        assert len(text) <= 30
+    reordered = ["a b c d e f g h i j k", "a c b d e f g h i j k"]
+    assert list(abridged(reordered, 8).values()) == reordered
 
 
 def test_classes_are_drawn_in_shuffled_order_each_in_its_own_colour():

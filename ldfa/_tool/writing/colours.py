@@ -17,6 +17,9 @@ from ldfa._tool.reading.genes import only_genes
 from ldfa._tool.reading.samples import find_name, require_name, sorted_rows
 from ldfa._tool.writing.picture import Colouring
 
+# With a fixed total, new rows and training rows share one scale.
+_GENE_UNIT = "ln(1 + count per 10,000)"
+
 
 def cluster_column(samples: Samples) -> str | None:
     """The column of cluster numbers. Only one with a column of names beside it is taken as ours."""
@@ -37,13 +40,13 @@ def order_in_source(samples: Samples, name: str) -> list[str]:
 
 
 def _of_a_feature(name: str, matrix: Any, place: int, counts: bool) -> Colouring:
-    """Colour by a column of the matrix. Raw counts are normalised, or they'd show rows' totals."""
+    """Colour by a column of the matrix. Genes' `counts` are normalised, or they'd show totals."""
     cells = np.ravel(densified(matrix[:, [place]]))
     if not counts:
         return Colouring.by_content(name, list(as_text(pd.Series(cells))))
     totals = row_totals(sorted_rows(matrix) if sparse.issparse(matrix) else matrix)
-    levels = np.log1p(cells / totals.clip(1) * np.nanmedian(totals)).round(3)
-    return Colouring(name, list(as_text(pd.Series(levels))), True, unit="log of normalised counts")
+    levels = np.log1p(cells / totals.clip(1) * 10_000).round(3)
+    return Colouring(name, list(as_text(pd.Series(levels))), True, unit=_GENE_UNIT)
 
 
 def _feature(samples: Samples, wanted: str) -> Colouring:
@@ -62,7 +65,9 @@ def _feature(samples: Samples, wanted: str) -> Colouring:
         choices = dict.fromkeys([*samples.carried, *(gene_symbols(data) if parts else names)])
         require_name(wanted, list(choices), "column or gene" if samples.schema.genes else "column")
     name = require_name(wanted, names, "column")
-    return _of_a_feature(name, samples.values, names.index(name), samples.counts)
+    # A table's column may hold anything, even among counts, so it is drawn as it was written.
+    are_genes = samples.counts and bool(samples.schema.genes)
+    return _of_a_feature(name, samples.values, names.index(name), are_genes)
 
 
 def by_name(samples: Samples, wanted: str) -> Colouring:

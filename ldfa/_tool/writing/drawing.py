@@ -1,5 +1,6 @@
 """From a map's samples and scores to its pictures."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from ldfa._tool.preparing.options import log
 from ldfa._tool.reading import ReadOptions, Samples
 from ldfa._tool.reading.columns import as_text
 from ldfa._tool.reading.maps import read_map, read_original
-from ldfa._tool.reading.samples import ROW_COLUMN, find_name, listed
+from ldfa._tool.reading.samples import find_name, listed
 from ldfa._tool.writing import colours
 from ldfa._tool.writing.annotated import OUR_COLUMNS, SCORE_COLUMNS
 from ldfa._tool.writing.outputs import check_plot_name, staged
@@ -24,7 +25,8 @@ from ldfa._tool.writing.still import write_still
 from ldfa._tool.writing.tables import names_beside
 from ldfa._types import Array
 
-_SHOWN_DIGITS = 4
+_SHOWN_DIGITS = 7
+_NUMBERED = re.compile(r"|training row \d+")  # An empty cell holds no id either.
 
 
 def with_scores(samples: Samples, scores: Mapping[str, Array]) -> Samples:
@@ -41,7 +43,7 @@ def with_scores(samples: Samples, scores: Mapping[str, Array]) -> Samples:
 
 
 def _rounded(cells: Array) -> Array:
-    """The numbers as short texts, since all their digits would make the page large."""
+    """The numbers as texts. Digits beyond any measurement's would only make the page large."""
     distinct, codes = np.unique(cells, return_inverse=True)
     forms = (
         f"{n:.{_SHOWN_DIGITS}g}" if abs(n) < 10**_SHOWN_DIGITS else f"{n:.0f}" for n in distinct
@@ -49,30 +51,24 @@ def _rounded(cells: Array) -> Array:
     return np.where(np.isnan(distinct), "", np.array(list(forms), object))[codes]
 
 
-def _by_numbers(names: Array, samples: Samples) -> Array:
-    """Replace each id among these names of rows by the row's number."""
-    numbers = dict(zip(samples.row_names, samples.numbers.astype(str), strict=True))
-    numbers |= {name: name for name in names if not name or name.startswith("training row ")}
-    return np.array([numbers.get(name, "another row") for name in names], object)
-
-
-def _without_private_ids(samples: Samples) -> dict[str, Any]:
-    """The carried columns, with row numbers in place of the ids that the page must not hold."""
-    carried = dict(samples.carried)
-    if samples.shares_row_names:
-        return carried
-    for name in carried.keys() & {"duplicate_of", "ldfa_duplicate_of"}:
-        carried[name] = _by_numbers(carried[name], samples)
-    if samples.numbers[-1] != len(samples.numbers):  # Some rows were left out.
-        carried.setdefault(ROW_COLUMN, samples.numbers.astype(str).astype(object))
-    return carried
+def _originals(names: Array, samples: Samples) -> Array:
+    """The rows that these repeat, by their numbers wherever the page must not hold their ids."""
+    codes, distinct = pd.factorize(np.asarray(names, object))
+    shown = np.array([n if _NUMBERED.fullmatch(n) else "another row" for n in distinct], object)
+    if any(distinct):
+        places = pd.Index(samples.row_names).get_indexer(distinct)
+        numbers = samples.numbers[places].astype(str)
+        shown = np.where(places < 0, shown, distinct if samples.shares_row_names else numbers)
+    return shown[codes]
 
 
 def _shown(samples: Samples) -> dict[str, Any]:
     """The columns that a page holds. Any other may be private."""
     features = list(samples.columns or [])
-    carried = _without_private_ids(samples)
-    names = [ROW_COLUMN, *samples.shared_ids, samples.label, samples.schema.text]
+    carried = dict(samples.carried)
+    for name in carried.keys() & {"duplicate_of", "ldfa_duplicate_of"}:
+        carried[name] = _originals(carried[name], samples)
+    names = [*samples.shared_ids, samples.label, samples.schema.text]
     shown = {}
     for name in filter(None, [*names, *samples.schema.batches, *samples.hovered]):
         if name in carried:
@@ -90,7 +86,7 @@ def pictures_of(
     folder = samples.image_folder
     column = colours.cluster_column(samples)
     images = [folder / name for name in samples.carried["file"]] if folder else []
-    rows = Layer(first_two(coordinates), None, _shown(samples), images)
+    rows = Layer(first_two(coordinates), None, _shown(samples), images, row_numbers=samples.numbers)
     names = {}
     if column:
         rows.clusters = np.asarray(samples.carried[column], object)
@@ -127,9 +123,9 @@ def write_pictures(pictures: Sequence[Picture], path: Path) -> None:
     names = [*pictures[0].rows.about, *(picture.colouring.name for picture in pictures)]
     held = listed(list(dict.fromkeys(filter(None, names)))) or "only coordinates"
     note = f"The HTML page holds {held}."
-    if reference := pictures[0].reference:
-        ids = ", and the ids of those nearest to the new rows" if reference.about else ""
-        note += f" It also holds the training rows' colours{ids}."
+    reference = pictures[0].reference
+    if reference:
+        note += f" Of the training rows, it holds {listed(['the colours', *reference.about])}."
     log.info(f"{note} To add columns, pass --hover COLUMN or --hover all.")
 
 

@@ -18,11 +18,13 @@ from ldfa._tool.reading.samples import NO_LABEL
 from ldfa._types import Array
 
 _MOST_NUMBERED_CLASSES = 12
+_LETTERS_OF_A_PHRASE, _LETTERS_OF_A_NAME = 40, 120
+NO_CLUSTER = "-1"
 UNCOLOURED = {"rows": "#b0b0b0", "new rows": "#202020"}
 PALETTE = [
     *plotting.COLOURS,
     *map(to_hex, colormaps["tab20b"](range(0, 20, 4))),
-    *map(to_hex, colormaps["tab20"](range(1, 20, 2))),
+    *map(to_hex, colormaps["tab20"]([1, 3, 5, 7, 9, 11, 13, 17, 19])),  # 15 is too like no colour.
 ]
 
 
@@ -68,6 +70,7 @@ class Layer:
     about: Mapping[str, Any] = field(default_factory=dict)  # columns of text, shown on hover
     images: Sequence[Path] = ()
     clusters: Array | None = None  # their numbers, as text
+    row_numbers: Any = None  # in their input, from 1
 
     @cached_property
     def classes(self) -> Array:
@@ -121,17 +124,30 @@ class Picture:
         ]
         return np.concatenate(by_layer, dtype=object)
 
+    @property
+    def by_cluster(self) -> bool:
+        return bool(self.cluster_column) and self.colouring.name == self.cluster_column
+
     @cached_property
     def captions(self) -> dict[str, str]:
-        """Each cluster's number with its name, by its number."""
-        named = {number: name or "blank rows" for number, name in self.cluster_names.items()}
-        return {number: f"{number}: {name}" for number, name in named.items()}
+        """Each cluster's number with its name, which keeps what differs from the other names."""
+        named = {n: name for n, name in self.cluster_names.items() if name and n != NO_CLUSTER}
+        phrases = (phrase for name in named.values() for phrase in name.split(", "))
+        short = plotting.abridged(phrases, _LETTERS_OF_A_PHRASE)
+        names = {n: ", ".join(short[part] for part in named[n].split(", ")) for n in named}
+        short = plotting.abridged(names.values(), _LETTERS_OF_A_NAME)
+        return {number: f"{number}: {short[name]}" for number, name in names.items()}
+
+    @property
+    def cluster_titles(self) -> dict[str, str]:
+        """What a legend calls each value of the cluster column."""
+        return self.captions | {NO_CLUSTER: "no cluster"}
 
     @cached_property
     def class_names(self) -> list[str]:
         names = in_order((layer.classes for layer in self.layers), self.colouring.order)
-        if self.colouring.name == self.cluster_column:
-            names.sort(key=lambda name: name == "-1")  # The blank rows come last.
+        if self.by_cluster:
+            names.sort(key=lambda name: name == NO_CLUSTER)
         return names
 
     @cached_property

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ldfa._io import plotting
-from ldfa._tool.writing.captions import Board, anchors
-from ldfa._tool.writing.picture import PALETTE, UNCOLOURED, Layer, Picture
+from ldfa._tool.writing.captions import Board, Place, anchors
+from ldfa._tool.writing.picture import NO_CLUSTER, PALETTE, UNCOLOURED, Layer, Picture
 
-_MOST_CAPTIONS, _MOST_IN_A_LEGEND = 60, 40
+_MOST_CAPTIONS = 120  # So many classes also fit in the legend of a figure that can grow.
+_MOST_BESIDE_A_PANEL = 40
+_LINES_AN_INCH, _LETTERS_AN_INCH = 4.6, 12
+_CAPTION = {"ha": "center", "va": "center", "size": 7.5}
 _BOX = {"boxstyle": "round,pad=0.2", "facecolor": "white", "alpha": 0.8, "linewidth": 0}
 _LINE = {"arrowstyle": "-", "linewidth": 0.6, "color": "0.25", "shrinkA": 0, "shrinkB": 0}
 
@@ -55,34 +58,57 @@ def _draw_layer(axes: Axes, picture: Picture, layer: Layer) -> Any:
     look = _look(picture, layer)
     numeric = picture.colouring.numeric
     blank = np.isnan(layer.numbers) if numeric else layer.classes == ""
+    if picture.by_cluster:
+        blank |= layer.classes == NO_CLUSTER
     plain = UNCOLOURED["new rows" if picture.reference and layer is picture.rows else "rows"]
     alone = blank.all() and not picture.reference
-    axes.scatter(*layer.points[blank].T, color="tab:blue" if alone else plain, **look)
+    grey = axes.scatter(*layer.points[blank].T, color="tab:blue" if alone else plain, **look)
     if not numeric:
         points, labels = layer.points[~blank], layer.classes[~blank]
-        return plotting.scatter_classes(axes, points, labels, picture.class_names, PALETTE, **look)
+        names = picture.class_names
+        handles = plotting.scatter_classes(axes, points, labels, names, PALETTE, **look)
+        if picture.by_cluster and NO_CLUSTER in handles:
+            handles[NO_CLUSTER] = grey
+        return handles
     low, high = picture.number_range
     rows = np.flatnonzero(~blank)[plotting.drawing_order(int((~blank).sum()))]
     xs, ys = layer.points[rows].T
     return axes.scatter(xs, ys, c=layer.numbers[rows], vmin=low, vmax=high, **look)
 
 
-def _draw_panel(axes: Axes, picture: Picture, owner: Any, titled_by_colour: bool) -> None:
-    """Draw one picture. Its legend goes on the `owner`, which is the axes or their figure."""
-    drawn = [_draw_layer(axes, picture, layer) for layer in picture.layers]
-    colouring = picture.colouring
-    title, name = (colouring.name, "") if titled_by_colour else (picture.title, colouring.name)
-    if colouring.numeric:
-        label = ", ".join(filter(None, [plotting.shortened(name, 50), colouring.unit]))
-        _add_colour_bar(axes, picture, drawn[-1], label, inset=titled_by_colour)
-    elif len(picture.class_names) <= _MOST_IN_A_LEGEND:
-        captions = picture.captions if colouring.name == picture.cluster_column else {}
-        handles = {captions.get(name, name): handle for name, handle in drawn[-1].items()}
-        plotting.class_legend(owner, handles, name, _MOST_IN_A_LEGEND)
+def _grow_by_a_legend(figure: Figure, handles: dict[str, Any], title: str) -> None:
+    """Add a legend, and enlarge the figure so that the map keeps its room."""
+    names = [plotting.wrapped(name, 48) for name in plotting.abridged(handles, 130).values()]
+    width, height = figure.get_size_inches()
+    lines = sum(name.count("\n") + 1 for name in names)
+    columns = int(np.ceil(lines / (_LINES_AN_INCH * height)))
+    legend = plotting.add_legend(figure, handles.values(), names, title, columns)
+    needed = np.divide(legend.get_window_extent().size, figure.dpi)
+    figure.set_size_inches(max(width, 0.85 * width + needed[0]), max(height, needed[1] + 0.3))
+
+
+def _draw_panel(axes: Axes, picture: Picture, name: str, alone: bool, inset: bool) -> None:
+    """Draw one picture, with this `name` on its key. If it is `alone`, its figure may grow."""
+    drawn = [_draw_layer(axes, picture, layer) for layer in picture.layers][-1]
+    if picture.colouring.numeric:
+        label = ", ".join(filter(None, [name, picture.colouring.unit]))
+        _add_colour_bar(axes, picture, drawn, plotting.wrapped(label, 50), inset)
+    elif 1 < len(picture.class_names) <= _MOST_CAPTIONS:
+        titles = picture.cluster_titles if picture.by_cluster else {}
+        handles = {titles.get(value, value): handle for value, handle in drawn.items()}
+        if alone:
+            _grow_by_a_legend(cast(Figure, axes.figure), handles, name)
+        else:
+            plotting.class_legend(axes, handles, name, _MOST_BESIDE_A_PANEL)
     plotting.frame_map(axes)
-    axes.set(title=plotting.shortened(title, 70), xlabel="dim1", ylabel=picture.second_axis)
+    axes.set(xlabel="dim1", ylabel=picture.second_axis)
     if len(picture.captions) > 1:  # The names need room.
-        axes.margins(0.08 + 0.003 * min(len(picture.captions), _MOST_CAPTIONS))
+        axes.margins(0.08 + 0.003 * min(len(picture.captions), 40))
+
+
+def _write_title(axes: Axes, *titles: str) -> None:
+    letters = _LETTERS_AN_INCH * axes.get_window_extent().width / axes.figure.dpi
+    axes.set_title("\n".join(plotting.wrapped(title, letters) for title in titles))
 
 
 def _in_lines(name: str, width: int) -> str:
@@ -105,23 +131,33 @@ def _write_captions(axes: Any, picture: Picture, with_names: bool) -> None:
         return (axes.transData.transform(points) - frame.min) * to_points
 
     board = Board(frame.size * to_points, on_the_board(picture.points), picture.clusters)
-    for number, anchor in list(anchors(picture).items())[:_MOST_CAPTIONS]:
-        name = plotting.shortened(picture.captions[number], 90)
-        forms = [_in_lines(name, width) for width in (28, 14)] if with_names else []
-        drawn = axes.text(*anchor, "", ha="center", va="center", size=7.5, bbox=_BOX, zorder=5)
-        drawn.set_in_layout(False)
-        for form in [*forms, number]:
-            drawn.set_text(form)
-            # The box has a margin, as the text's width varies with the resolution.
-            size = drawn.get_window_extent().size * to_points * 1.05 + 4
-            if place := board.place(number, size, on_the_board(anchor)):
-                centre = axes.transData.inverted().transform(place.centre / to_points + frame.min)
-                drawn.set_position(centre)
-                if place.needs_a_line:
-                    style = _LINE | {"patchA": drawn.get_bbox_patch()}
-                    line = axes.annotate("", anchor, centre, arrowprops=style, zorder=6)
-                    line.set_in_layout(False)
+    pointed = dict(list(anchors(picture).items())[:_MOST_CAPTIONS])
+    ruler = axes.text(0, 0, "", **_CAPTION)
+    placed: dict[str, tuple[str, Place]] = {}
+
+    def fits(number: str, words: str) -> bool:
+        ruler.set_text(words)
+        # The box has a margin, as the text's width varies with the resolution.
+        size = ruler.get_window_extent().size * to_points * 1.05 + 4
+        place = board.place(number, size, on_the_board(pointed[number]))
+        if place:
+            placed[number] = words, place
+        return place is not None
+
+    # Every cluster gets its number first, so that no name takes another's last room.
+    for number in pointed:
+        fits(number, number)
+    for number in pointed if with_names else ():
+        for width in 28, 14:
+            if fits(number, _in_lines(picture.captions[number], width)):
                 break
+    ruler.remove()
+    for number, (words, place) in placed.items():
+        centre = axes.transData.inverted().transform(place.centre / to_points + frame.min)
+        drawn = axes.text(*centre, words, bbox=_BOX, zorder=5, in_layout=False, **_CAPTION)
+        if place.needs_a_line:
+            style = _LINE | {"patchA": drawn.get_bbox_patch()}
+            axes.annotate("", pointed[number], centre, arrowprops=style, zorder=6, in_layout=False)
 
 
 def _panels(pictures: Sequence[Picture]) -> tuple[Figure, list[Any]]:
@@ -133,7 +169,7 @@ def _panels(pictures: Sequence[Picture]) -> tuple[Figure, list[Any]]:
     across = min(3, int(np.ceil(np.sqrt(len(pictures)))))
     down = int(np.ceil(len(pictures) / across))
     figure = Figure(figsize=(6.8 * across, 4.8 * down))
-    figure.suptitle(plotting.shortened(pictures[0].title, 70))
+    figure.suptitle(plotting.wrapped(pictures[0].title, 65 * across))
     return figure, [figure.add_subplot(down, across, n + 1) for n in range(len(pictures))]
 
 
@@ -149,13 +185,22 @@ def still_figure(pictures: Sequence[Picture], given: Any = None) -> Figure:
                     f"ax must be one Axes for each colour: {len(pictures)}, not {len(panels)}."
                 )
             figure = panels[0].get_figure(root=True)
+        several = len(pictures) > 1
         for axes, picture in zip(panels, pictures, strict=True):
-            owner = figure if given is None and len(panels) == 1 else axes
-            _draw_panel(axes, picture, owner, titled_by_colour=len(pictures) > 1)
+            name = picture.colouring.name
+            if not several:
+                _write_title(axes, picture.title)
+            elif given is None:
+                _write_title(axes, name)
+            else:  # The caller's figure may hold other things, so each panel has the title.
+                _write_title(axes, picture.title, name)
+            _draw_panel(
+                axes, picture, "" if several else name, given is None and not several, several
+            )
         if len(pictures[0].captions) > 1:
             figure.draw_without_rendering()
             # The names stand once, on the clusters' own panel if there is one.
-            named = max(pictures, key=lambda panel: panel.colouring.name == panel.cluster_column)
+            named = max(pictures, key=lambda panel: panel.by_cluster)
             for axes, picture in zip(panels, pictures, strict=True):
                 _write_captions(axes, picture, with_names=picture is named)
     return figure

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import combinations
 from pathlib import Path
 from xml.dom import minidom
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.path import Path as Line
 from PIL import Image
 from scipy import sparse
 
@@ -100,6 +102,11 @@ def test_a_page_holds_a_key_only_if_it_is_asked_for(table, ldfa_says, key, besid
     assert made.table["duplicate_of"][1] == "secret0"
     made.transform(rows, scores=True, plot="new.html")
     ldfa_says("plot out.csv -o again.html")
+    public = rows.drop(columns=key).assign(id=[f"n{n}" for n in range(60)])
+    made.transform(public, scores=True, hover="all", output="new.csv", plot="public.html")
+    ldfa_says("plot new.csv -o replotted.html")
+    for name in "public.html", "replotted.html":
+        assert "secret" not in Path(name).read_text("utf-8")
     for name in "map.html", "new.html", "again.html":
         assert "secret" not in Path(name).read_text("utf-8")
         assert ('"r59"' in Path(name).read_text("utf-8")) == bool(beside)
@@ -171,9 +178,59 @@ def test_genes_beside_an_array_of_counts_are_shown_normalised(ldfa_says, drawn):
     np.savez("in.npz", **parts, genes=[f"G{n}" for n in range(30)])
     ldfa_says("embed in.npz -o out.csv --plot map.png --color g7")
     totals = counts.sum(axis=1)
-    levels = np.log1p(counts.toarray()[:, 7] / totals * np.median(totals))
+    levels = np.log1p(counts.toarray()[:, 7] / totals * 10_000)
     along = pd.read_csv("out.csv")["dim1"].to_numpy()
     np.testing.assert_allclose(shades_by_row(drawn[0], along), levels, atol=1e-3)
+
+
+LINEAGE = "k__Bacteria;p__Firmicutes;c__Bacilli;o__Lactobacillales;f__Lactobacillaceae;s__"
+
+
+def test_a_table_of_counts_is_drawn_as_written_and_named_by_what_differs():
+    rng, taxa = np.random.default_rng(0), ["iners", "crispatus", "gasseri"]
+    counts = rng.poisson(np.tile(20 + 900 * np.eye(3), (30, 1)))
+    rows = pd.DataFrame(counts, columns=[LINEAGE + taxon for taxon in taxa])
+    rows["age"] = rng.integers(18, 80, 90)
+    made = ldfa.embed(rows, metric="braycurtis", clusters=True)
+    shades = shades_by_row(made.plot(color="age"), made.coordinates[:, 0])
+    assert sorted(shades) == sorted(rows["age"])
+    figure = made.plot()
+    for texts in figure.axes[0].texts, figure.legends[0].texts:
+        firsts = (re.match(r"\d: high\s.*?s__(\w+)", t.get_text(), re.DOTALL) for t in texts)
+        assert {first[1] for first in firsts if first} == set(taxa)
+
+
+def test_a_long_title_is_whole_in_every_kind_of_figure(table):
+    name = "measurements-" * 12 + "taken.csv"
+    table.to_csv(name, index=False)
+    made = ldfa.embed(name, label="kind", method="rlgs")
+    given = Figure(figsize=(9, 6), layout="constrained").subplots(1, 2)
+    for figure in made.plot(), made.plot(["kind", "x0"]), made.plot(["kind", "x0"], given):
+        figure.draw_without_rendering()
+        title = next(iter(figure.texts), figure.axes[0].title)
+        assert name in title.get_text().replace("\n", "")
+        assert all(figure.bbox.contains(*corner) for corner in title.get_window_extent().corners())
+
+
+def test_many_clusters_have_a_whole_legend_and_lines_that_never_cross(ldfa_says, drawn):
+    rng, kinds = np.random.default_rng(0), np.arange(1420) % 71 - 1
+    places = rng.uniform(0, 100, (71, 2))[kinds] + rng.normal(0, 0.7, (1420, 2))
+    places[kinds < 0] = rng.uniform(0, 100, (20, 2))
+    names = [f"high count of thing {n}, low spend" if n >= 0 else "" for n in kinds]
+    rows = pd.DataFrame(places, columns=["dim1", "dim2"]).assign(cluster=kinds, cluster_name=names)
+    rows.to_csv("map.csv", index=False)
+    ldfa_says("plot map.csv -o map.png")
+    figure = drawn[0]
+    figure.draw_without_rendering()
+    legend, axes = figure.legends[0], figure.axes[0]
+    wanted = [*(f"{n}: {names[n + 1]}" for n in range(70)), "no cluster"]
+    assert [text.get_text() for text in legend.texts] == wanted
+    assert all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())
+    assert counts_by_colour(figure)[0] == {"#b0b0b0": 20}
+    assert sum(bool(text.get_text()) for text in axes.texts) >= 68
+    lines = [Line([line.xy, line.xyann]) for line in axes.texts if not line.get_text()]
+    assert len(lines) > 30
+    assert not any(one.intersects_path(other, False) for one, other in combinations(lines, 2))
 
 
 def shapes(count):

@@ -1,11 +1,14 @@
 """The HTML map, as a browser shows it."""
 
 import shutil
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.path import Path as Line
+from matplotlib.transforms import Bbox
 from PIL import Image
 from scipy.spatial.distance import cdist
 
@@ -50,7 +53,22 @@ def hover_over(page, x, y):
 
 
 def pinned(page):
-    return page.locator("#pinned .about").inner_text().splitlines()
+    return [page.inner_text("#pinned h2"), *page.inner_text("#pinned .about").splitlines()]
+
+
+def found(page, words):
+    typed(page, words)
+    return [
+        text.split("\n")[0].split(" · ")[0]
+        for text in page.locator("#found button").all_inner_texts()
+    ]
+
+
+def wholly_in_sight(locator):
+    return locator.evaluate(
+        """(part) => new Promise((answer) => new IntersectionObserver(
+            ([seen]) => answer(seen.intersectionRatio > 0.95)).observe(part))"""
+    )
 
 
 def typed(page, words):
@@ -70,7 +88,7 @@ def downloaded(page, button):
 def test_text_stays_text(grid, opened):
     page = opened()
     shown = hover_over(page, 4, 4).inner_text().splitlines()
-    assert shown == ["row: 25", "id: r24", "label: <b>x</b>", f"note: {HOSTILE}", "weight: 12.0"]
+    assert shown == ["row 25", "id: r24", "label: <b>x</b>", f"note: {HOSTILE}", "weight: 12.0"]
     assert page.title() == "map.csv"
     assert page.locator("#legend button[aria-pressed]").all_inner_texts() == ["<b>x</b>", "y"]
 
@@ -79,9 +97,40 @@ def test_search_finds_ids_and_text_in_any_case(grid, opened, device):
     page = opened(**device)
     assert typed(page, "LAIT cafe") == "1 row selected"
     assert typed(page, "r3, r14 r26") == "3 rows selected"
-    assert typed(page, "r2") == "8 rows selected"
+    assert typed(page, "r2") == "1 row selected"
     page.keyboard.press("Enter")
     assert "id: r2" in pinned(page)
+
+
+def test_an_exact_match_wins_and_a_row_is_found_by_the_number_shown(opened):
+    table = pd.DataFrame(
+        {
+            "id": ["q1", "left out", "q12", "q120", "q23", "q230", "Ann Lee"],
+            "sex": ["Male", "Male", "Female", "Male", "Female", "Female", "Male"],
+            "note": ["a cat", "", "category (b)", "cat, dog", "male dog", "female dog", "a dog"],
+            "size": [1, np.nan, 3, 4, 6, 9, 15],
+        }
+    )
+    ldfa.embed(table, label="sex", hover="note", use="size", missing="drop", plot="map.html")
+    ldfa.embed(table.drop(columns=["size", "sex"]).drop(1), text="note", plot="texts.html")
+    page = opened()
+    for query, rows in {
+        "q12": [3],
+        "q23 q230": [5, 6],
+        "Ann Lee, q1; q999": [1, 7],
+        "Male": [1, 4, 7],
+        "female dog": [6],
+        "dog female": [5, 6],
+        "q2": [5, 6],
+        "row 3": [3],
+        "7": [7],
+        "row 4 row 6": [4, 6],
+        "row 2": [],
+    }.items():
+        assert found(page, query) == [f"row {row}" for row in rows], query
+    page = opened("texts.html")
+    for query, rows in {"cat": [1, 3], "male dog": [4], "categ": [2], "(b)": [2]}.items():
+        assert found(page, query) == [f"row {row}" for row in rows], query
 
 
 def test_the_lassos_rows_are_downloaded_and_copied_as_text(grid, opened, device):
@@ -171,7 +220,7 @@ def test_a_pin_lists_the_nearest_in_the_data_and_scores_are_explained(opened):
     for name, drawn, row, first in ("map.html", made, 7, 1), ("new.html", new, 3, 0):
         page = opened(name)
         page.mouse.click(*on_screen(page, *drawn.coordinates[row * first]))
-        assert pinned(page)[0] == f"row: {row * first + 1}"  # not the training row beneath it
+        assert pinned(page)[0] == f"row {row * first + 1}"  # not the training row beneath it
         listed = [
             int(text.split("row ")[1].split()[0])
             for text in page.locator("#nearest button").all_inner_texts()
@@ -207,7 +256,7 @@ def test_the_view_is_saved_with_its_title_and_legend(grid, opened, device):
     page = opened(**device)
     width = (page).locator("#map").bounding_box()["width"]
     pixels = np.asarray(Image.open(downloaded(page, "#save")).convert("RGB"), int)
-    title, dots, key = pixels[:40], pixels[40:, : int(width)], pixels[40:, int(width) :]
+    title, dots, key = pixels[:44], pixels[44:, : int(width)], pixels[44:, int(width) :]
     assert title.min() < 60
     for colour in (31, 119, 180), (255, 127, 14):
         assert (key == colour).all(axis=2).sum() > 100
@@ -216,13 +265,21 @@ def test_the_view_is_saved_with_its_title_and_legend(grid, opened, device):
 
 def test_one_press_shows_a_class_alone_and_the_selection_follows(grid, opened, device):
     page = opened(**device)
-    assert typed(page, "r1") == "11 rows selected"
+    assert typed(page, "r") == "27 rows selected"
     page.locator("#legend .alone").first.click()
-    assert page.inner_text("#count") == "3 rows selected, and 8 hidden"
-    assert list(pd.read_csv(downloaded(page, "#download"))["id"]) == ["r12", "r15", "r18"]
+    assert page.inner_text("#count") == "9 rows selected, and 18 hidden"
+    assert list(pd.read_csv(downloaded(page, "#download"))["id"]) == [
+        f"r{n}" for n in range(0, 27, 3)
+    ]
     assert colour_at(page, 0, 1) == (0, 0, 0, 0)
     page.locator("#legend .alone").first.click()
-    assert page.inner_text("#count") == "11 rows selected"
+    assert page.inner_text("#count") == "27 rows selected"
+    page.locator("#legend .alone").last.click()
+    page.select_option("#colour", label="weight")
+    assert colour_at(page, 0, 0) == (0, 0, 0, 0) != colour_at(page, 0, 1)
+    assert "Only label: y." in page.inner_text("#legend")
+    page.get_by_text("Show all rows").click()
+    assert page.inner_text("#count") == "27 rows selected"
 
 
 KINDS = np.arange(300) % 3
@@ -270,16 +327,80 @@ def test_a_selection_of_texts_gives_its_words_and_lists_where_they_match(opened)
     assert page.locator("#found button").first.inner_text().endswith("the dough oven")
 
 
-def test_a_new_rows_neighbours_have_their_ids_and_the_page_holds_no_other(opened):
+def test_training_rows_have_their_numbers_and_their_ids_only_if_asked(opened):
     rows = pd.DataFrame(np.arange(80.0)[:, None] ** [1.1, 1.2], columns=["a", "b"])
-    rows["id"] = [f"case{n}" for n in range(80)]
-    ldfa.embed(rows, save="m")
-    new = ldfa.Map.load("m").transform(rows[:1].assign(a=0.1, id="fresh"), plot="map.html")
-    assert "case70" not in Path("map.html").read_text("utf-8")
+    rows.loc[3, "a"], rows.loc[7] = np.nan, rows.loc[6]
+    rows["id"] = [f"case{n + 1}" for n in range(80)]
+    ldfa.embed(rows, missing="drop", save="m")
+    fresh = rows.loc[[20]].assign(id="fresh")
+    new = ldfa.Map.load("m").transform(fresh, scores=True, plot="map.html")
+    assert "case2" not in Path("map.html").read_text("utf-8")
     page = opened()
     page.mouse.click(*on_screen(page, *new.coordinates[0]))
-    assert page.locator("#nearest button").first.inner_text().startswith("training row 1 · case0")
+    assert "duplicate_of: training row 21" in pinned(page)
+    assert page.locator("#nearest button").first.inner_text() == "training row 21"
     assert "Faint dots are the training rows" in page.inner_text("#legend")
+    ldfa.Map.load("m").transform(fresh, hover="id", plot="map.html")
+    page = opened()
+    for query, number in ("case7", 7), ("case8", 8), ("training row 80", 80):
+        typed(page, query)
+        page.keyboard.press("Enter")
+        assert pinned(page) == [f"training row {number}", f"id: case{number}"]
+
+
+def test_a_row_of_many_cells_shows_its_colour_and_its_neighbours_under_the_verdict(opened, device):
+    table = pd.DataFrame(np.random.default_rng(0).normal(50, 9, (60, 30)).round(4)).add_prefix("m")
+    made = ldfa.embed(table, hover="all", color="m29", plot="map.html")
+    page = opened(**device)
+    assert page.inner_text("#verdict") == made.verdict
+    assert wholly_in_sight(page.locator("#verdict"))
+    shown = hover_over(page, *made.coordinates[4]).inner_text().splitlines()
+    assert shown[:3] == ["row 5", f"m29: {table['m29'][4]}", f"m0: {table['m0'][4]}"]
+    typed(page, "row 5")
+    page.keyboard.press("Enter")
+    in_sight = list(map(wholly_in_sight, page.locator("#nearest button").all()))
+    assert sum(in_sight) >= (2 if device.get("is_mobile") else 8)
+
+
+def test_a_hundred_names_never_cross_and_are_saved_whole(ldfa_says, opened):
+    rng, kinds = np.random.default_rng(0), np.arange(2020) % 101 - 1
+    places = rng.uniform(0, 100, (101, 2))[kinds] + rng.normal(0, 0.5, (2020, 2))
+    places[kinds < 0] = rng.uniform(0, 100, (20, 2))
+    names = [f"high count of a rather long thing {n}, low spend" if n >= 0 else "" for n in kinds]
+    name = "a_map_with_a_long_name_" * 9 + ".csv"
+    rows = pd.DataFrame(places, columns=["dim1", "dim2"]).assign(cluster=kinds, cluster_name=names)
+    rows.to_csv(name, index=False)
+    ldfa_says(f"plot {name} -o map.html")
+    page = opened()
+    captions = page.evaluate("state.captions")
+    assert len(captions) >= 95
+    lines = [Line([(end["x"], end["y"]) for end in one["line"]]) for one in captions]
+    boxes = [Bbox.from_bounds(c["left"], c["top"], c["width"], c["height"]) for c in captions]
+    for one, other in combinations(range(len(captions)), 2):
+        assert not lines[one].intersects_path(lines[other], filled=False)
+        assert not lines[one].intersects_bbox(boxes[other], filled=False)
+        assert not lines[other].intersects_bbox(boxes[one], filled=False)
+        assert not boxes[one].fully_overlaps(boxes[other])
+    last = page.locator("#legend button[aria-pressed]").last
+    assert last.inner_text() == "no cluster"
+    assert "rgb(176, 176, 176)" in last.locator(".swatch").get_attribute("style")
+
+    page.evaluate(
+        """() => {
+            const { prototype } = CanvasRenderingContext2D, write = prototype.fillText;
+            window.written = "";
+            prototype.fillText = function (text, x, y) {
+                const right = x + this.measureText(text).width;
+                const end = this.getTransform().transformPoint({ x: right, y: y + 12 });
+                if (end.x < this.canvas.width && end.y < this.canvas.height) written += text;
+                write.call(this, text, x, y);
+            };
+        }"""
+    )
+    downloaded(page, "#save")
+    written = page.evaluate("written")
+    assert name in written
+    assert all(f"{n}: {names[n + 1]}" in written for n in range(100))
 
 
 def test_images_are_marked_on_the_review_sheet_and_no_file_changes(opened, device):
@@ -292,11 +413,18 @@ def test_images_are_marked_on_the_review_sheet_and_no_file_changes(opened, devic
     shutil.copy("photos/dark/0.png", "photos/light/copy.png")
     ldfa.embed("photos", review="sheet.html")
     before, page = sorted(Path("photos").rglob("*")), opened("sheet.html", **device)
-    page.locator('[data-file="dark/0.png"]').get_by_text("keep").click()
+    assert "repeats" not in page.locator("figure").first.inner_text()
+    original = page.locator('[data-file="dark/0.png"]')
+    assert "dark/0.png\n16 \u00d7 16" in original.inner_text()
     page.locator('[data-file="light/copy.png"]').last.get_by_text("move").click()
+    original.get_by_text("move").click()
+    page.click("#download")  # It asks for the folder instead.
+    assert page.inner_text("#count") == "1 marked, and 1 to move without a folder"
+    page.keyboard.type("other")
+    page.reload()
     marks = pd.read_csv(downloaded(page, "#download"), keep_default_na=False)
     assert marks.to_numpy().tolist() == [
+        ["dark/0.png", "move", "other"],
         ["light/copy.png", "move", "dark"],
-        ["dark/0.png", "keep", ""],
     ]
     assert sorted(Path("photos").rglob("*")) == before

@@ -14,7 +14,8 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
-from ldfa._io import images, plotting
+from ldfa._io import images
+from ldfa._io.plotting import abridged
 from ldfa._tool.reading.words import function_words
 from ldfa._tool.writing.captions import anchors
 from ldfa._tool.writing.picture import PALETTE, Picture, are_measurements, as_numbers, in_order
@@ -22,10 +23,11 @@ from ldfa._types import Array
 
 _SCRIPTS = (
     "files", "rows", "view", "captions", "drawing", "panel", "legend", "contrast",
-    "selection", "snapshot", "gestures", "start",
+    "search", "selection", "snapshot", "gestures", "start",
 )  # fmt: skip
 _MOST_CLASSES = 200  # A column with more classes is not offered as a colour.
 _NEIGHBOURS = 8
+_LETTERS_IN_THE_LEGEND = 80
 _DARKER_SHADES = 0.88  # The colour bar stops here, as its last yellow would vanish on white.
 _EXPLANATIONS = {
     "faithfulness": "How well the map keeps this row's neighbours, from 0 (badly) to 1 (fully).",
@@ -35,7 +37,7 @@ _EXPLANATIONS = {
     "suspect": "True if most of this row's neighbours agree on a label other than its own.",
     "duplicate_of": "The earlier row that this one repeats, exactly or nearly.",
     "cluster": "The row's cluster, found in the data and not on the map. Cluster 0 is the "
-    "largest. Blank rows, which took no part in the map, have -1.",
+    "largest, and a row in no cluster has -1.",
     "cluster_name": "What sets the row's cluster apart from the others.",
 }
 
@@ -77,6 +79,9 @@ def _column(name: str, pictures: Sequence[Picture]) -> dict[str, Any]:
         "name": name,
         "kind": kind,
         "texts": ["", *texts],
+        "titles": list(abridged(texts, _LETTERS_IN_THE_LEGEND).values())
+        if kind == "classes"
+        else [],
         "codes": codes,
         "meaning": _EXPLANATIONS.get(name.removeprefix("ldfa_"), ""),
         "unit": coloured.colouring.unit if coloured else "",
@@ -94,11 +99,12 @@ def _content(pictures: Sequence[Picture]) -> dict[str, Any]:
     names = dict.fromkeys(filter(None, [*held, *(picture.colouring.name for picture in pictures)]))
     side = 96 if len(first.rows.images) <= 10_000 else 40
     texts = first.rows.about.get(first.text)
-    clusters = pd.Index(["", *first.captions]).get_indexer(first.clusters).clip(0)
+    clusters = pd.Index(["", *first.cluster_titles]).get_indexer(first.clusters).clip(0)
     return {
         "points": _packed(first.points, np.float64),
         "secondAxis": first.second_axis,
         "mappedRows": len(first.rows.points),
+        "rowNumbers": _codes(np.concatenate([layer.row_numbers for layer in first.layers])),
         "columns": [_column(name, pictures) for name in names],
         "thumbnails": [images.thumbnail(path, side) for path in first.rows.images],
         "colour": first.colouring.name,
@@ -111,7 +117,7 @@ def _content(pictures: Sequence[Picture]) -> dict[str, Any]:
         "shades": list(map(to_hex, colormaps["viridis"](np.linspace(0, _DARKER_SHADES, 255)))),
         "clusterColumn": first.cluster_column,
         "clusters": _codes(clusters),
-        "captions": [(n, plotting.shortened(text, 90)) for n, text in first.captions.items()],
+        "captions": list(first.cluster_titles.items()),
         "anchors": [(number, *place.tolist()) for number, place in anchors(first).items()],
         "nearest": nearest,
     }
@@ -124,6 +130,7 @@ def read_part(name: str) -> str:
 def write_page(pictures: Sequence[Picture], path: Path) -> None:
     page = Template(read_part("page.html")).substitute(
         title=html.escape(pictures[0].title),
+        verdict=html.escape(pictures[0].verdict),
         style=read_part("page.css"),
         scripts="\n".join(read_part(f"{name}.js") for name in _SCRIPTS),
         # Within a script, only "<" can begin anything that a browser acts on.

@@ -24,7 +24,7 @@ function sharesOf(names, [inside, outside], [chosen, rest]) {
 }
 
 function classShares(column, sides) {
-  const names = column.texts.map((text) => classTitle(column, text));
+  const names = column.texts.map((text, code) => text && (classTitle(column, code) ?? text));
   return sharesOf(names, sides.map((rows) => tally(column, rows)), sides);
 }
 
@@ -64,10 +64,11 @@ function otherTraits(column, sides) {
   return strongestFirst(classShares(column, sides)).slice(0, 1).map((trait) => ({ ...trait, name: `${column.name}: ${trait.name}` }));
 }
 
-function contrast(chosen) {
+function contrast(selected) {
+  const chosen = selected.filter((point) => point >= firstMapped);
   if (!chosen.length) return [];
   const sides = [chosen, pointsWhere((point) => !state.selected.has(point), firstMapped)];
-  const item = ({ name, figures }) => element("li", { className: "trait" }, element("span", {}, shortened(name, 90)), element("span", {}, figures));
+  const item = ({ name, figures }) => element("li", { className: "trait" }, element("span", {}, name), element("span", {}, figures));
   const part = (title, traits) => (traits.length ? [element("h3", {}, title), element("ul", {}, ...traits.map(item))] : []);
   const commonest = (name) => classShares(columnNamed(name), sides).sort((one, other) => other.share - one.share).slice(0, 3);
   const text = columnNamed(content.text), others = strongestFirst(content.columns.flatMap((column) => otherTraits(column, sides)));

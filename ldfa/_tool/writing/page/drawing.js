@@ -1,10 +1,11 @@
 // Painting the canvas.
 
 const pen = canvas.getContext("2d");
-const MOST_SMOOTH_DOTS = 6000, MOST_RINGS = 2000, MOST_CIRCLED = 30, FAINT = 0.25, INK = "#202020";
+const MOST_SMOOTH_DOTS = 6000, MOST_RINGS = 2000, MOST_CIRCLED = 30, FAINT = 0.25, INK = "#202020", GREY = "#b0b0b0";
 
 function colourOfCode(code) {
-  if (code < 0) return state.colouring.classes?.length === 0 && !firstMapped ? content.palette[0] : "#a0a0a0";
+  if (code < 0) return state.colouring.classes?.length === 0 && !firstMapped ? content.palette[0] : GREY;
+  if (code === state.colouring.unclustered) return GREY;
   if (state.colouring.range) return content.shades[code];
   return content.palette[code] ?? `hsl(${(code * 137.508) % 360} 65% ${32 + (code % 3) * 12}%)`;
 }

@@ -17,7 +17,7 @@ function clearAll() {
 
 function reset() {
   showAll();
-  hideClasses([]);
+  showEveryClass();
   clearAll();
 }
 

@@ -1,7 +1,8 @@
 // The legend, and the switch for the colour.
 
 const MOST_IN_LEGEND = 200;
-const classTitle = (column, text) => (column.name === content.clusterColumn && captions.get(text)) || text;
+const colourings = new Map(); // those that were used, by their column, each with its hidden classes
+const classTitle = (column, code) => (column.name === content.clusterColumn && captions.get(column.texts[code])) || column.titles[code - 1];
 
 // The ends are the 1st and 99th percentiles of the first layer with any, so that outliers don't flatten the rest.
 function byNumber(column) {
@@ -18,8 +19,9 @@ function byNumber(column) {
 function colouringBy(column) {
   if (!column) return { name: "", classes: [], codes: new Int8Array(size).fill(-1) };
   if (column.kind === "numbers") return byNumber(column);
-  const classes = column.texts.slice(1).map((text) => classTitle(column, text));
-  return { name: column.name, classes, codes: Int32Array.from(column.codes, (code) => code - 1) };
+  const texts = column.texts.slice(1), classes = texts.map((_, code) => classTitle(column, code + 1));
+  const unclustered = column.name === content.clusterColumn ? texts.indexOf(NO_CLUSTER) : -1;
+  return { name: column.name, classes, unclustered, codes: Int32Array.from(column.codes, (code) => code - 1) };
 }
 
 function barEnds() {
@@ -30,42 +32,61 @@ function barEnds() {
   ];
 }
 
+const otherHiders = () => [...colourings.values()].filter((other) => other !== state.colouring && other.hidden.size);
+const isHiddenBy = (hiders, point) => hiders.some(({ hidden, codes }) => hidden.has(codes[point]));
+
+// The counts leave out the rows that another colouring hides.
 function legendEntries() {
-  const { name, classes = [], codes } = state.colouring, counts = new Map();
-  for (const code of codes.subarray(firstMapped)) counts.set(code, (counts.get(code) ?? 0) + 1);
+  const { name, classes = [], codes } = state.colouring, counts = new Map(), hiders = otherHiders();
+  for (let point = firstMapped; point < size; point++) {
+    if (!isHiddenBy(hiders, point)) counts.set(codes[point], (counts.get(codes[point]) ?? 0) + 1);
+  }
   const entries = classes.slice(0, MOST_IN_LEGEND).map((title, code) => ({ title, code, count: counts.get(code) ?? 0 }));
   return name && counts.has(-1) ? [...entries, { title: "(no value)", code: -1, count: counts.get(-1) }] : entries;
 }
 
-const legendNotes = () => (firstMapped ? ["Outlined dots are the new rows.", "Faint dots are the training rows."] : []);
+function hiddenNote({ name, classes = [], hidden }) {
+  const shown = classes.filter((_, code) => !hidden.has(code));
+  return shown.length === 1 ? `Only ${name}: ${shown[0]}.` : `Some rows are hidden by ${name}.`;
+}
+
+const legendNotes = () => [...otherHiders().map(hiddenNote), ...(firstMapped ? ["Outlined dots are the new rows.", "Faint dots are the training rows."] : [])];
 
 function hideClasses(codes) {
-  state.hiddenClasses = new Set(codes);
-  for (const toggle of byId("legend").querySelectorAll("[aria-pressed]")) toggle.ariaPressed = `${!state.hiddenClasses.has(Number(toggle.value))}`;
+  const hidden = (state.colouring.hidden = new Set(codes)), hiders = [state.colouring, ...otherHiders()];
+  state.hidden = state.hidden.map((_, point) => isHiddenBy(hiders, point));
+  for (const toggle of byId("legend").querySelectorAll("[aria-pressed]")) toggle.ariaPressed = `${!hidden.has(Number(toggle.value))}`;
   showSelection();
 }
 
+function showEveryClass() {
+  for (const { hidden } of colourings.values()) hidden.clear();
+  colourBy(byId("colour").value);
+}
+
 function showAlone(code) {
-  const others = [-1, ...(state.colouring.classes ?? content.shades).keys()].filter((other) => other !== code);
-  const isAlone = !state.hiddenClasses.has(code) && others.every((other) => state.hiddenClasses.has(other));
+  const { classes, hidden } = state.colouring;
+  const others = [-1, ...(classes ?? content.shades).keys()].filter((other) => other !== code);
+  const isAlone = !hidden.has(code) && others.every((other) => hidden.has(other));
   hideClasses(isAlone ? [] : others);
 }
 
 function classItem({ title, code, count }) {
   function toggle() {
-    if (state.hiddenClasses.has(code)) state.hiddenClasses.delete(code);
-    else state.hiddenClasses.add(code);
-    hideClasses(state.hiddenClasses);
+    const { hidden } = state.colouring;
+    if (hidden.has(code)) hidden.delete(code);
+    else hidden.add(code);
+    hideClasses(hidden);
   }
   function selectAll() {
-    if (state.hiddenClasses.has(code)) toggle();
+    if (state.colouring.hidden.has(code)) toggle();
     byId("search").value = "";
     select(pointsWhere((point) => state.colouring.codes[point] === code, firstMapped));
   }
   return element(
     "li",
     {},
-    element("button", { onclick: toggle, ariaPressed: "true", value: code, title }, swatch(colourOfCode(code)), shortened(title, 100)),
+    element("button", { onclick: toggle, ariaPressed: "true", value: code }, swatch(colourOfCode(code)), title),
     element("button", { onclick: selectAll, ariaLabel: `Select the ${counted(count, "row")} of ${title}` }, count.toLocaleString("en")),
     element("button", { onclick: () => showAlone(code), className: "alone", ariaLabel: `Show only ${title}` }, "only"),
   );
@@ -79,12 +100,14 @@ function colourBar() {
 }
 
 function colourBy(name) {
-  state.colouring = colouringBy(columnNamed(name));
+  if (!colourings.has(name)) colourings.set(name, { ...colouringBy(columnNamed(name)), column: columnNamed(name), hidden: new Set() });
+  state.colouring = colourings.get(name);
   const { classes = [], range } = state.colouring, items = legendEntries().map(classItem);
   if (classes.length > MOST_IN_LEGEND) items.push(element("li", {}, `and ${classes.length - MOST_IN_LEGEND} more: search for them`));
   const notes = legendNotes().map((note) => element("div", {}, note));
+  if (otherHiders().length) notes.push(element("button", { onclick: showEveryClass }, "Show all rows"));
   byId("legend").hidden = !name && !notes.length;
   byId("legend").replaceChildren(element("h2", {}, state.colouring.name), ...notes, ...(range ? colourBar() : []), element("ul", {}, ...items));
-  hideClasses([]);
+  hideClasses(state.colouring.hidden);
   pin(state.pinned);
 }

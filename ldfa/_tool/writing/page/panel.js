@@ -12,11 +12,15 @@ function thumbnails(point) {
   return packed ? [element("img", { src: `data:image/jpeg;base64,${packed}`, alt: "" })] : [];
 }
 
+// The row's ids, the value that colours it and its text come first, so that a short list has them.
 function about(point, mostLetters, mostLines) {
-  const cells = content.columns.map((column) => [column.name, shortened(cellOf(column, point), mostLetters)]);
-  const lines = [[headingOf(point), `${rowOf(point) + 1}`], ...cells.filter(([, cell]) => cell)].slice(0, mostLines);
-  const line = ([name, cell]) => element("div", {}, element("b", {}, `${name}: `), cell);
-  return element("div", { className: "about" }, ...lines.map(line), ...thumbnails(point));
+  const coloured = state.colouring.column;
+  const columns = [...new Set([...content.ids.map(columnNamed), coloured, columnNamed(content.text), ...content.columns])].filter((column) => column && cellOf(column, point));
+  const line = (column) => {
+    const name = column.unit ? `${column.name}, ${column.unit}` : column.name;
+    return element("div", {}, element("b", {}, `${name}: `), shortened(cellOf(column, point), mostLetters));
+  };
+  return element("div", { className: "about" }, ...thumbnails(point), ...columns.slice(0, mostLines).map(line));
 }
 
 // The part of a row's text in which the search found it, or else its start.
@@ -26,12 +30,12 @@ function excerpt(point) {
   return shortened(start > 0 ? `…${text.slice(start)}` : text, LISTED_LETTERS);
 }
 
-// A list item for each row, with a button that pins it.
+// A list item for each row, with a button that pins it. A text says more of a row than its classes do.
 function rowItems(listed) {
-  const naming = [...content.ids, "training id", ...content.classes].map(columnNamed).filter((column) => column && !column.meaning);
+  const naming = [...content.ids, ...(content.text ? [] : content.classes)].map(columnNamed).filter((column) => column && !column.meaning);
   const items = listed.slice(0, MOST_LISTED).map((point) => {
-    const cells = naming.map((column) => shortened(cellOf(column, point), 60)).filter(Boolean);
-    const words = [`${headingOf(point)} ${rowOf(point) + 1}`, ...cells].join(" · ");
+    const cells = naming.map((column) => column.titles[column.codes[point] - 1] ?? cellOf(column, point)).filter(Boolean);
+    const words = [nameOf(point), ...cells].join(" · ");
     const onclick = () => {
       pin(point);
       byId("pinned").querySelector("button").focus({ preventScroll: true });
@@ -56,8 +60,8 @@ function pin(point) {
     canvas.focus();
   }
   panel.replaceChildren(
+    element("div", { className: "heading" }, element("h2", {}, nameOf(point)), element("button", { onclick: unpin }, "Unpin")),
     about(point, Infinity, Infinity),
-    element("button", { onclick: unpin }, "Unpin"),
     ...list("under", `${counted(under.length, "more row")} in this place`, under),
     ...list("nearest", "Nearest in the data", nearestInData(point)),
     nearest ? "" : element("p", {}, "This page was drawn from coordinates alone, so it can't list the nearest rows in the data."),
@@ -70,7 +74,7 @@ function hover(point, event) {
   box.hidden = point === null;
   if (point === null) return;
   const under = pointsUnder(point).length;
-  box.replaceChildren(about(point, HOVER_LETTERS, HOVER_LINES), under ? `and ${counted(under, "more row")}: click to list them` : "");
+  box.replaceChildren(element("b", {}, nameOf(point)), about(point, HOVER_LETTERS, HOVER_LINES), under ? `and ${counted(under, "more row")}: click to list them` : "");
   const beside = (at, length, room) => `${Math.max(0, at + 14 + length > room ? at - 14 - length : at + 14)}px`;
   box.style.left = "0";
   box.style.left = beside(event.clientX, box.offsetWidth, innerWidth);

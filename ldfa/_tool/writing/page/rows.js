@@ -10,7 +10,7 @@ function unpacked({ kind, bytes: text }) {
 }
 
 const points = unpacked(content.points), size = points.length / 2, firstMapped = size - content.mappedRows;
-const nearest = content.nearest && unpacked(content.nearest);
+const rowNumbers = unpacked(content.rowNumbers), nearest = content.nearest && unpacked(content.nearest);
 for (const column of content.columns) {
   column.codes = unpacked(column.codes);
   if (column.kind === "numbers") column.values = Float64Array.from(column.texts, (text) => (text.trim() ? Number(text) : NaN));
@@ -19,7 +19,7 @@ const columnNamed = (name) => content.columns.find((column) => column.name === n
 
 const state = {
   colouring: null,
-  hiddenClasses: new Set(),
+  hidden: new Uint8Array(size), // whether each point is of a hidden class, in any colouring
   selected: null, // a set of points
   pinned: null,
   outline: null, // of the lasso, while it is drawn
@@ -27,9 +27,8 @@ const state = {
   captions: [], // as they were last placed
 };
 
-const isShown = (point) => !state.hiddenClasses.has(state.colouring.codes[point]);
-const headingOf = (point) => (point >= firstMapped ? "row" : "training row");
-const rowOf = (point) => (point >= firstMapped ? point - firstMapped : point);
+const isShown = (point) => !state.hidden[point];
+const nameOf = (point) => `${point >= firstMapped ? "row" : "training row"} ${rowNumbers[point]}`;
 const cellOf = (column, point) => column.texts[column.codes[point]];
 
 function pointsWhere(test, first = 0) {
@@ -40,7 +39,7 @@ function pointsWhere(test, first = 0) {
 
 function nearestInData(point) {
   if (!nearest || point < firstMapped) return [];
-  const count = nearest.length / content.mappedRows, start = rowOf(point) * count;
+  const count = nearest.length / content.mappedRows, start = (point - firstMapped) * count;
   return [...nearest.subarray(start, start + count)].filter(Boolean).map((other) => other - 1);
 }
 
