@@ -194,6 +194,7 @@ class Map:
             carried = {kept.name: kept.cells} | carried
         coordinates = model.estimator.embedding_
         samples = Samples(coordinates, model.schema, None, carried, label if model.known else None)
+        samples.numbers = model.row_numbers
         by_row = model.clusters.columns(model.clusters.of_row) if model.clusters else {}
         return cls(model, samples, coordinates, model.name, by_row, kept.name if kept else None)
 

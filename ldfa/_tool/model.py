@@ -37,6 +37,8 @@ class RowNames(NamedTuple):
     names: list[str]
     digests: list[int] | None = None  # of their texts
     sketches: Array | None = None  # of their images
+    numbers: Array | None = None  # of every training row in its input, from 1
+    shared_ids: dict[str, list[str]] | None = None  # of every training row, by their column
 
 
 _PARTS: dict[str, Any] = {"known": KnownLabels, "clusters": Clusters, "row_names": RowNames}
@@ -85,6 +87,13 @@ class Model:
         """Each sample's first row in the estimator's `embedding_`."""
         first, inverse = distinct_rows(np.r_[self.estimator.embedding_, self.coordinates])
         return first[inverse[-len(self.coordinates) :]]
+
+    @property
+    def row_numbers(self) -> Array:
+        """The training rows' numbers in their input, or their places if the file kept none."""
+        if self.row_names and self.row_names.numbers is not None:
+            return self.row_names.numbers
+        return np.arange(1, len(self.estimator.embedding_) + 1)
 
     def save(self, path: PathLike) -> None:
         steps = list(self.preparation.steps)

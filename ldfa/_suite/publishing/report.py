@@ -67,7 +67,8 @@ def _claim(claim: dict[Any, Any], judged: Judgement) -> dict[str, Any]:
     rows = judged.comparisons[judged.comparisons["claim"] == claim["claim"]]
     rows = rows[rows["set_up"] == MAIN]
     shown = rows[["source", "metric", "higher", "lower"]].assign(
-        by=(100 * rows["margin"]).round(2), found=list(map(_difference, rows.to_dict("records")))
+        by=[f"{100 * margin:g}" for margin in rows["margin"]],
+        found=list(map(_difference, rows.to_dict("records"))),
     )
     names = {"higher": "said to be higher", "lower": "than", "by": "by over (points)"}
     return claim | {

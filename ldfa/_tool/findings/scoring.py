@@ -50,7 +50,8 @@ def row_names(samples: Samples, names: list[str], graph: NeighbourGraph) -> RowN
     texts = samples.carried[samples.schema.text] if samples.schema.text else None
     digests = None if texts is None else [duplicates.text_digest(texts[row]) for row in first]
     sketches = None if samples.sketches is None else samples.sketches[first]
-    return RowNames([names[row] for row in first], digests, sketches)
+    ids = {name: list(samples.carried[name]) for name in samples.shared_ids}
+    return RowNames([names[row] for row in first], digests, sketches, samples.numbers, ids)
 
 
 def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, names: Array) -> Array:
@@ -116,7 +117,7 @@ def _repeated_training_rows(model: Model, samples: Samples, placed: Placed) -> A
     """For each new row, the name of the training row that it repeats, or an empty text."""
     repeated = duplicates.repeated_samples(placed.matches, model.space.typical)
     numbered = model.row_names or RowNames([f"row {n + 1}" for n in model.first_rows])
-    names, digests, sketches = numbered
+    names, digests, sketches = numbered.names, numbered.digests, numbered.sketches
     if sketches is not None and samples.sketches is not None:
         both = np.r_[sketches, samples.sketches]
         earliest = duplicates.originals(duplicates.same_pictures(both), len(both))[len(sketches) :]

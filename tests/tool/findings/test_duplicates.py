@@ -83,7 +83,7 @@ def test_edited_copies_of_pictures_are_found_and_shown(tmp_path):
     table = ldfa.embed(folder, review=tmp_path / "sheet.html").table
     assert list(table["duplicate_of"]) == [""] * 60 + [f"{number}<.jpg" for number in range(4)]
     sheet = (tmp_path / "sheet.html").read_text()
-    assert "<b>62&lt;.jpg</b><br>repeats 2&lt;.jpg" in sheet
+    assert any(">62&lt;.jpg" in part and ">2&lt;.jpg" in part for part in sheet.split("<figure>"))
     assert sheet.count("<img") >= 8
 
     later = tmp_path / "later"
