@@ -1,54 +1,60 @@
-"""What sets each cluster's rows apart from the rest, and from each other cluster."""
+"""How each cluster differs from the rest: in effects that rank features, and in plain means."""
 
 from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.sparsefuncs import mean_variance_axis
 
-from ldfa._checks.data import densified
+from ldfa._tool.reading.missing import missing_in
 from ldfa._types import Array
 
 # This share of a feature's spread is added, so that one which never varies has a finite effect.
 _FLOOR = 0.2
+_SAMPLED, _LEAST_OF_A_CLUSTER = 5000, 100  # Effects are estimated from about so many rows.
 
 
-def _means_in_and_out(values: Any, clusters: Array) -> Array:
-    """Each feature's mean within each cluster, and then over all the other rows."""
-    members = sparse.csr_array((np.ones(len(clusters)), (clusters, np.arange(len(clusters)))))
-    sums = densified(members @ values)
-    sizes = np.bincount(clusters)[:, None]
-    return np.array([sums / sizes, (sums.sum(axis=0) - sums) / (len(clusters) - sizes).clip(1)])
+def means_in_and_out(values: Any, members: list[Array]) -> Array:
+    """Each feature's mean in each cluster, and then in all the others, less missing cells."""
+    sums, counts = np.empty((2, len(members), values.shape[1]))
+    for cluster, rows in enumerate(members):
+        cells = values[rows]
+        sums[cluster], counts[cluster] = cells.sum(axis=0, dtype=float), len(rows)
+        if np.isnan(sums[cluster]).any():
+            counts[cluster] -= missing_in(cells).sum(axis=0)
+            np.nan_to_num(cells.data if sparse.issparse(cells) else cells, copy=False)
+            sums[cluster] = cells.sum(axis=0, dtype=float)
+    others = 1 - np.eye(len(members))
+    with np.errstate(invalid="ignore"):  # A cluster may have no value in a column.
+        return np.array([sums / counts, (others @ sums) / (others @ counts)])
+
+
+def _moments(values: Any) -> tuple[Array, Array]:
+    """Each feature's mean and variance."""
+    if sparse.issparse(values):
+        return mean_variance_axis(values.astype(float), axis=0)
+    return values.mean(axis=0, dtype=float), values.var(axis=0, dtype=float)
 
 
 class Contrasts:
-    """Each feature's mean `inside` and `outside` each cluster, and their difference as Cohen's d.
+    """Each cluster's means of the features, `inside` and `outside`, and `effects` as Cohen's d."""
 
-    The tables have a row for each cluster, and a column for each feature.
-    """
-
-    def __init__(self, values: Any, clusters: Array) -> None:
-        centre = 0
-        if not sparse.issparse(values):
-            # Uncentred, the squares of large numbers would lose their spread.
-            centre = values.mean(axis=0, dtype=np.float64)
-            values = values - centre
-        means = _means_in_and_out(values, clusters)
-        squares = _means_in_and_out(values**2, clusters)
-        shares = np.bincount(clusters) / len(clusters)
-        overall = (shares @ squares[0] - (shares @ means[0]) ** 2).clip(0)
-        variances = (squares - means**2).clip(0) + _FLOOR**2 * overall + 1e-300
-        self._variances = variances[0]
-        self.inside, self.outside = means + centre
-        self.effects = (self.inside - self.outside) / np.sqrt(variances.mean(axis=0))
+    def __init__(self, values: Any, members: list[Array]) -> None:
+        wanted = max(_SAMPLED // len(members), _LEAST_OF_A_CLUSTER)
+        moments = [_moments(values[rows[:: max(1, len(rows) // wanted)]]) for rows in members]
+        self.inside, variances = np.stack(moments, axis=1)
+        shares = np.array([len(rows) for rows in members]) / values.shape[0]
+        others = (1 - np.eye(len(members))) * shares / (1 - shares[:, None])
+        centre = shares @ self.inside
+        self.outside = others @ self.inside
+        squares = variances + (self.inside - centre) ** 2
+        floor = _FLOOR**2 * (shares @ squares) + 1e-300
+        self._variances = variances + floor
+        beyond = (others @ squares - (self.outside - centre) ** 2).clip(0) + floor
+        self.effects = (self.inside - self.outside) / np.sqrt((self._variances + beyond) / 2)
 
     def against_each(self, cluster: int, features: Array) -> Array:
         """The effects of these features between the cluster and each other one."""
         means, variances = self.inside[:, features], self._variances[:, features]
         effects = (means[cluster] - means) / np.sqrt((variances[cluster] + variances) / 2)
         return np.delete(effects, cluster, axis=0)
-
-
-def typical_rows(points: Array, members: Array, count: int) -> Array:
-    """The `members` nearest to their median."""
-    offsets = points[members] - np.median(points[members], axis=0)
-    return members[np.argsort(np.square(offsets).sum(axis=1), kind="stable")[:count]]

@@ -1,4 +1,4 @@
-"""A name for each cluster that fits most of its rows and no other cluster, and its description."""
+"""Each cluster's name and description. By one rule, a name is true of most of its rows."""
 
 from collections import Counter
 from typing import Any
@@ -6,90 +6,122 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ldfa._tool.findings.contrasts import typical_rows
-from ldfa._tool.findings.traits import Trait, TraitFinder, Traits, naming_features
+from ldfa._tool.findings.traits import LEAST_SHARE, Trait, TraitFinder, naming_features
 from ldfa._tool.reading import Samples
 from ldfa._types import Array
 
-_TRAITS_IN_A_NAME = 3
-_TYPICAL_ROWS = 3
-_CONTRASTED_ROWS = 10_000
-_LEAST_OF_A_CLUSTER = 100
+_IN_A_NAME, _IN_A_DESCRIPTION, _TYPICAL_ROWS = 3, 10, 3
+_OF_THE_STRONGEST = 0.4  # A trait is strong if it has this share of the strongest one's effect.
+_TOLD_APART = 2  # A name tells two clusters apart if its traits have this effect together.
+_TELLING = 0.5  # A trait helps to tell two clusters apart if it has this effect.
 
 
-def _traits(samples: Samples, prepared: Any, metric: str, clusters: Array) -> list[Traits] | None:
-    """Each cluster's traits, found on a sample of the rows that keeps small clusters whole."""
-    if not clusters.any():
-        return None
-    order = np.random.default_rng(0).permutation(len(clusters))
-    early = pd.Series(order).groupby(clusters[order]).cumcount() < _LEAST_OF_A_CLUSTER
-    rows = np.union1d(order[:_CONTRASTED_ROWS], order[early])
-    features = naming_features(samples, prepared, rows, metric)
-    if not features:
-        return None
-    finder = TraitFinder(samples, features, rows, clusters[rows])
-    return [finder.of(cluster) for cluster in range(clusters.max() + 1)]
+def _most(fits: Array) -> bool:
+    return bool(fits.mean() > 0.5)
 
 
-def _names_by_traits(traits: list[Trait]) -> list[str]:
-    """A short name and a longer one, or "mixed" if the traits fit at most half of the rows."""
-    if not traits:
-        return ["mixed"]
-    phrases = [trait.phrase for trait in traits]
-    if np.any([trait.fits for trait in traits[:_TRAITS_IN_A_NAME]], axis=0).mean() <= 0.5:
-        return [f"mixed, some {phrases[0]}"]
-    return [", ".join(phrases[:_TRAITS_IN_A_NAME]), ", ".join(phrases)]
+def _unsaid(traits: list[Trait], said: list[Trait]) -> list[Trait]:
+    stems = {stem for trait in said for stem in trait.stems}
+    return [trait for trait in traits if stems.isdisjoint(trait.stems)]
 
 
-def _names_by_labels(counts: Counter[str], typical: str) -> list[str]:
-    """Names from the commonest labels, the shortest first. `counts` may hold the empty label."""
-    shares = [(name, count / counts.total()) for name, count in counts.most_common() if name]
-    (first, first_share), (second, second_share) = [*shares, ("", 0), ("", 0)][:2]
-    if first_share > 0.5:
-        some = f", some {second}" if second_share >= 0.1 else ""
-        return [f"mostly {first}", f"mostly {first}{some}", f"mostly {first}, like {typical}"]
-    if first_share + second_share > 0.5:
-        return [f"{first} and {second}"]
-    return ["mixed" if counts[""] < counts.total() / 2 else f"like {typical}"]
+def _telling(traits: list[Trait], said: list[Trait]) -> list[Trait]:
+    """The traits that part the cluster from the one that `said` tells from it least, best first."""
+    if not said:
+        return []
+    apart = np.linalg.norm([trait.against.clip(0) for trait in said], axis=0)
+    rival = apart.argmin()
+    telling = [trait for trait in traits if trait.against[rival] >= _TELLING]
+    return sorted(telling, key=lambda t: -t.against[rival]) if apart[rival] < _TOLD_APART else []
 
 
-def _distinct(offered: list[list[str]]) -> list[str]:
-    """Choose each cluster's first name that no other has, even with its phrases reordered."""
-    offered = [[*names, f"{names[0]}, cluster {number}"] for number, names in enumerate(offered)]
-    while True:
-        phrases = [frozenset(names[0].split(", ")) for names in offered]
-        counts = Counter(phrases)
-        clashing = [
-            names
-            for names, key in zip(offered, phrases, strict=True)
-            if counts[key] > 1 and len(names) > 1
-        ]
-        if not clashing:
-            return [names[0] for names in offered]
-        for names in clashing:
-            del names[0]
+def _all_of(traits: list[Trait], strong: list[Trait]) -> list[Trait]:
+    """Traits that most rows have all at once: the strongest, and then the most telling."""
+    said: list[Trait] = []
+    fits = np.True_
+    for _ in range(_IN_A_NAME):
+        offered = _unsaid([*_telling(traits, said), *strong], said)
+        if found := next((trait for trait in offered if _most(fits & trait.fits)), None):
+            said.append(found)
+            fits = fits & found.fits
+    return said
+
+
+def _any_of(traits: list[Trait]) -> list[Trait]:
+    """A few traits that are rare elsewhere, if most rows have one or another of them."""
+    said: list[Trait] = []
+    fits = np.False_
+    exclusive = [trait for trait in traits if trait.is_exclusive]
+    while len(said) < _IN_A_NAME and _unsaid(exclusive, said):
+        said.append(max(_unsaid(exclusive, said), key=lambda trait: (fits | trait.fits).sum()))
+        fits = fits | said[-1].fits
+        if _most(fits):
+            return said
+    return []
+
+
+def _by_traits(traits: list[Trait]) -> tuple[str, str, str]:
+    """A name if one fits, the phrase that would add most to it, and the description."""
+    strong = [t for t in traits if t.strength >= _OF_THE_STRONGEST * traits[0].strength]
+    together = _all_of(traits, strong)
+    said = together or _any_of(traits)
+    name = (", " if together else " or ").join(trait.phrase for trait in said)
+    further = _unsaid([*_telling(traits, said), *strong], said)[:1]
+    figures = dict.fromkeys(f"{t.phrase} ({t.figures})" for t in [*said, *further, *strong])
+    return name, further[0].phrase if further else "", "; ".join([*figures][:_IN_A_DESCRIPTION])
+
+
+def _by_labels(labels: Array) -> tuple[str, str, dict[str, Any]]:
+    """A name if one or two labels fit, the label that would add most to it, and their record."""
+    counts = Counter(labels[labels != ""])
+    (first, count), (second, second_count) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
+    record = {"label": first, "label_share": count / len(labels)}
+    if count > len(labels) / 2:
+        return f"mostly {first}", second if second_count > LEAST_SHARE * len(labels) else "", record
+    return f"{first} or {second}" if count + second_count > len(labels) / 2 else "", "", record
+
+
+def _typical_rows(points: Array, rows: Array) -> Array:
+    """The `rows` nearest to their median."""
+    offsets = points[rows] - np.median(points[rows[:: len(rows) // 1000 + 1]], axis=0)
+    return rows[np.argsort(np.square(offsets).sum(axis=1), kind="stable")[:_TYPICAL_ROWS]]
+
+
+def _distinct(names: list[str], additions: list[str]) -> list[str]:
+    """Add to each name that another cluster has too, even with its phrases reordered."""
+    keys = [frozenset(name.split(", ")) for name in names]
+    counts = Counter(keys)
+    return [
+        f"{name}, {addition}" if addition and counts[key] > 1 else name
+        for name, key, addition in zip(names, keys, additions, strict=True)
+    ]
 
 
 def describe(
     samples: Samples, prepared: Any, metric: str, clusters: Array, points: Array, row_names: Array
 ) -> list[dict[str, Any]]:
     """A record of each cluster. `points` say which of its rows are typical."""
-    records, offered = [], []
+    members = list(pd.Series(clusters).groupby(clusters).indices.values())
+    features = naming_features(samples, prepared, metric) if len(members) > 1 else None
+    finder = TraitFinder(features, members) if features else None
     labels = samples.labels
-    traits = _traits(samples, prepared, metric, clusters)
-    for cluster in range(clusters.max() + 1):
-        members = np.flatnonzero(clusters == cluster)
-        typical = list(row_names[typical_rows(points, members, _TYPICAL_ROWS)])
-        counts = Counter([""] if labels is None else labels[members])
-        record = {"size": len(members), "features": "", "typical_rows": "; ".join(typical)}
-        if traits:
-            offered.append(_names_by_traits(traits[cluster].naming))
-            record["features"] = "; ".join(trait.figures for trait in traits[cluster].describing)
-        else:
-            offered.append(_names_by_labels(counts, f"{samples.row_word}{typical[0]}"))
+    records, names, asides, examples = [], [], [], []
+    for cluster, rows in enumerate(members):
+        typical = _typical_rows(points, rows)
+        # A name goes into the page, which must hold no private id.
+        row = typical[0]
+        example = row_names[row] if samples.shares_row_names else f"row {samples.numbers[row]}"
+        name, further, figures = _by_traits(finder.of(cluster) if finder else [])
+        typical_rows = "; ".join(row_names[typical])
+        records.append({"size": len(rows), "features": figures, "typical_rows": typical_rows})
         if labels is not None:
-            label, count = counts.most_common(1)[0]
-            record |= {"label": label, "label_share": count / len(members)}
-        records.append(record)
-    names = _distinct(offered) if clusters.any() else ["all rows"]
+            by_labels, next_label, record = _by_labels(labels[rows])
+            name, further = name or by_labels, further or next_label
+            records[-1] |= record
+        can_tell = finder or (labels is not None and _most(labels[rows] != ""))
+        unnamed = f"mixed, some {further}" if further else "mixed"
+        names.append(name or (unnamed if can_tell else f"like {example}"))
+        asides.append(f"some {further}" if name and further else "")
+        examples.append(f"like {example}")
+    names = _distinct(_distinct(names, asides), examples) if len(members) > 1 else ["all rows"]
     return [{"cluster": n, "cluster_name": names[n]} | record for n, record in enumerate(records)]

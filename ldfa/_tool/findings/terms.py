@@ -13,7 +13,6 @@ from ldfa._tool.reading.words import MOST_WORDS, UNSPACED, function_words, is_en
 
 _BREAK = regex.compile(rf"[^\w\s-]|\n|\b(?![{UNSPACED}])\w\b")
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
-_LETTERS_READ = 5000
 
 
 def term_counts(
@@ -25,7 +24,7 @@ def term_counts(
     stem_of = cache(snowballstemmer.stemmer("english").stemWord) if is_english(texts) else str
 
     def terms(text: str) -> Iterator[str]:
-        for clause in _BREAK.split(text[:_LETTERS_READ]):
+        for clause in _BREAK.split(text):
             before = ""
             for word in words_of(clause):
                 if word in dropped or word.isdecimal():

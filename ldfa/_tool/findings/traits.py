@@ -1,4 +1,8 @@
-"""The columns, genes or words that tell a cluster from the rest, and from those most like it."""
+"""The columns, genes or words that tell a cluster from the rest, and from those most like it.
+
+Traits are ranked on the prepared features. Which rows they fit, and their figures, are counted on
+the user's own values.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,168 +12,121 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from ldfa._checks.data import as_matrix, densified
 from ldfa._neighbours.space_choice import has_features
-from ldfa._tool.findings.contrasts import Contrasts
+from ldfa._tool.findings.contrasts import Contrasts, means_in_and_out
 from ldfa._tool.findings.terms import term_counts
 from ldfa._tool.preparing.counts import CountNormaliser, are_counts
 from ldfa._tool.reading import Samples
 from ldfa._tool.reading.annotated import gene_symbols, genes_of
+from ldfa._tool.reading.samples import sorted_rows
 from ldfa._types import Array
 
-_CANDIDATES = 200  # So many of a cluster's strongest features are looked at.
-_MOST_DESCRIBING = 10
-_MOST_NAMING = 5
+LEAST_SHARE = 0.1  # A word, gene, category or label must be in this share of a cluster's rows.
+_CANDIDATES = 50  # So many of a cluster's strongest features are looked at.
 _LEAST_EFFECT = 0.2
-_OF_THE_STRONGEST = 0.4  # A trait needs this share of the strongest one's effect.
-_TOLD_APART = 2  # A name tells two clusters apart if its traits have this effect together.
-_TELLING = 0.5  # A trait helps to tell two clusters apart if it has this effect.
-_LEAST_SHARE = 0.1  # A word or a gene must be in this share of a cluster's rows.
-_ENRICHED = 2  # A gene needs so many times its level outside, so one high everywhere names nothing.
+_ENRICHED = 2  # With less, a gene that is high everywhere would name a cluster.
 _PAIRED = 0.7  # A pair names a word better if it holds the word in this share of its rows.
 _TRACE = 0.1  # An amount must differ by this share of the largest difference.
 
 
 class Features(NamedTuple):
-    values: Any
+    cells: Any  # the user's numbers, or whether a row has each mark: a word, gene or category
+    levels: Any  # the same features as they are compared
     names: Sequence[str]
     stems: Sequence[str]  # Two features that share one say the same thing.
-    are_columns: bool = False  # A column may be low. A gene or a word marks only by being there.
+    n_numbers: int = 0  # So many come first that may be high or low. The others are marks.
     are_amounts: bool = False  # They share one unit, and a trace of one hardly moves a distance.
+    enriched: int = 1  # A mark needs so many times its level outside.
 
 
 class Trait(NamedTuple):
     phrase: str  # such as "high alcohol"
-    figures: str  # the phrase with its evidence
+    figures: str  # its mean or share in the cluster, and in the others
     fits: Array  # whether it is true of each of the cluster's rows
+    stems: set[str]
+    strength: float  # its effect against all the other rows
+    against: Array  # its effect against each other cluster
+    is_exclusive: bool  # whether most of the rows that have it are in this cluster
 
 
-class Traits(NamedTuple):
-    naming: list[Trait]  # the most telling first
-    describing: list[Trait]
-
-
-def naming_features(samples: Samples, prepared: Any, rows: Array, metric: str) -> Features | None:
-    """The features of these `rows` that can name a cluster, which pixels and distances cannot."""
+def naming_features(samples: Samples, prepared: Any, metric: str) -> Features | None:
+    """The features that can name a cluster, which pixels and distances cannot."""
     schema, cells = samples.schema, samples.source
     if schema.text:
-        texts = list(np.asarray(samples.carried[schema.text], object)[rows])
-        counts, names, stems = term_counts(texts, samples.stop_words)
-        weighting = TfidfTransformer(sublinear_tf=True)
-        return Features(as_matrix(weighting.fit_transform(counts)), names, stems) if names else None
+        counts, names, stems = term_counts(list(samples.carried[schema.text]), samples.stop_words)
+        weighted = TfidfTransformer(sublinear_tf=True).fit_transform
+        return Features(counts > 0, weighted(counts), names, stems) if names else None
     if schema.genes:
         genes = schema.genes if cells is None else gene_symbols(genes_of(cells, schema.array))
-        return Features(as_matrix(prepared)[rows], genes, genes)
+        return Features(samples.values > 0, prepared, genes, genes, enriched=_ENRICHED)
     if hasattr(cells, "obsm") and cells.X is not None and cells.n_vars:
-        counts = as_matrix(cells.X)[rows]
-        genes = gene_symbols(cells)
+        counts, genes = as_matrix(sorted_rows(cells.X)), gene_symbols(cells)
         levels = CountNormaliser().fit_transform(counts) if are_counts(counts) else counts
-        return Features(levels, genes, genes)
+        return Features(counts > 0, levels, genes, genes, enriched=_ENRICHED)
     unnamed = samples.label and not samples.columns  # The labels then make better names.
     if schema.kind == "images" or not has_features(metric) or unnamed:
         return None
     names = list(samples.feature_names)
+    n_numbers = len(names) - samples.n_indicators
     # A column of numbers has a stem to itself, and the indicators of one column share a stem.
-    stems = [str(place) for place in range(len(names) - samples.n_indicators)]
+    stems = [str(place) for place in range(n_numbers)]
     for place, categories in enumerate(schema.categories.values()):
         stems += [f"category{place}"] * len(categories)
-    values = as_matrix(prepared)[rows]
-    return Features(values, names, stems, are_columns=True, are_amounts=metric == "braycurtis")
+    return Features(samples.values, prepared, names, stems, n_numbers, metric == "braycurtis")
 
 
-def _strong(strengths: Array) -> Array:
-    """Mark the features that are strong enough to be traits, by themselves and beside the rest."""
-    return strengths >= max(_LEAST_EFFECT, _OF_THE_STRONGEST * strengths.max(initial=0))
+def _without_paired_words(traits: list[Trait]) -> list[Trait]:
+    """Leave out the words that nearly always stand in one pair, which names a cluster better."""
+    pairs = [trait for trait in traits if len(trait.stems) > 1]
 
+    def is_paired(word: Trait) -> bool:
+        holding = (pair for pair in pairs if word.stems < pair.stems)
+        return any(pair.fits.sum() >= _PAIRED * word.fits.sum() for pair in holding)
 
-def _most_telling(strengths: Array, against: Array, stems: list[set[str]]) -> list[int]:
-    """Choose the strongest feature, then those that tell the cluster from the one most like it.
-
-    `against` holds the features' effects against each other cluster.
-    """
-    chosen: list[int] = []
-    left = np.ones(len(strengths), bool)
-    while left.any() and len(chosen) < _MOST_NAMING:
-        apart = np.linalg.norm(against[:, chosen].clip(0), axis=1)
-        telling = np.where(left, against[apart.argmin()], 0)
-        if chosen and apart.min() < _TOLD_APART and telling.max() >= _TELLING:
-            chosen.append(int(telling.argmax()))
-        elif (_strong(strengths) & left).any():
-            chosen.append(int(np.where(left, strengths, 0).argmax()))
-        else:
-            break
-        left &= [candidate.isdisjoint(stems[chosen[-1]]) for candidate in stems]
-    return chosen
-
-
-def _mostly_in_a_pair(stems: list[set[str]], counts: Array) -> list[bool]:
-    """Mark the words that nearly always stand in one pair, which then names a cluster better."""
-    terms = list(zip(stems, counts, strict=True))
-    pairs = [(words, count) for words, count in terms if len(words) > 1]
-    return [
-        any(words < pair and paired >= _PAIRED * count for pair, paired in pairs)
-        for words, count in terms
-    ]
+    return [trait for trait in traits if not is_paired(trait)]
 
 
 class TraitFinder:
-    """Finds each cluster's traits. `features` and `clusters` cover these `rows` of the samples."""
+    """Finds the traits of each cluster, whose rows are listed in `members`."""
 
-    def __init__(self, samples: Samples, features: Features, rows: Array, clusters: Array) -> None:
-        self._samples, self._rows = samples, rows
-        self._features, self._clusters = features, clusters
-        self._contrasts = Contrasts(features.values, clusters)
-        width = len(features.names)
-        self._is_category = np.arange(width) >= width - samples.n_indicators
+    def __init__(self, features: Features, members: list[Array]) -> None:
+        self._features, self._members = features, members
+        self._contrasts = Contrasts(as_matrix(features.levels), members)
+        self._means = means_in_and_out(features.cells, members)
 
-    def _weights(self, cluster: int, effects: Array) -> Array:
-        """What turns each feature's effect into its strength. It is 0 for one that cannot name."""
+    def _directions(self, cluster: int) -> Array:
+        """1 for each feature that is high in the cluster, -1 if low, and 0 if it cannot name it."""
         inside, outside = self._contrasts.inside[cluster], self._contrasts.outside[cluster]
-        if self._features.are_columns:
-            # That a cluster lacks one category says less than which it has.
-            weights = np.where(effects > 0, 1, np.where(self._is_category, -0.5, -1))
-        else:
-            weights = np.where((effects > 0) & (inside >= _ENRICHED * outside), 1, 0)
+        directions = np.sign(inside - outside)
+        usable = (directions > 0) & (inside >= self._features.enriched * outside)
+        usable[: self._features.n_numbers] = True
         if self._features.are_amounts:
-            differences = abs(inside - outside)
-            weights = np.where(differences >= _TRACE * differences.max(), weights, 0)
-        return weights
+            usable &= abs(inside - outside) >= _TRACE * abs(inside - outside).max()
+        mean, other_mean = self._means[:, cluster]  # The user's own values must agree.
+        return np.where(usable & ((mean - other_mean) * directions >= 0), directions, 0)
 
-    def of(self, cluster: int) -> Traits:
-        """The traits that name this cluster, and the longer list that describes it."""
-        features, contrasts = self._features, self._contrasts
-        effects = np.nan_to_num(contrasts.effects[cluster])
-        weights = self._weights(cluster, effects)
-        places = np.argsort(-effects * weights, kind="stable")[:_CANDIDATES]
-        cells = densified(features.values[self._clusters == cluster][:, places])
-        if features.are_columns:
-            fits = (cells - contrasts.outside[cluster][places]) * effects[places] > 0
-        else:
-            fits = cells > 0
-        usable = fits.mean(axis=0) > (0.5 if features.are_columns else _LEAST_SHARE)
-        usable &= (effects * weights)[places] > _LEAST_EFFECT
-        places, fits = places[usable], fits[:, usable]
-
-        stems = [set(features.stems[place].split()) for place in places]
-        strengths = (effects * weights)[places]
-        strengths[_mostly_in_a_pair(stems, fits.sum(axis=0))] = 0
-        against = contrasts.against_each(cluster, places) * weights[places]
-        against[:, strengths == 0] = 0
-        naming = _most_telling(strengths, against, stems)
-        strong = np.flatnonzero(_strong(strengths))
-        listed = list(dict.fromkeys([*naming, *strong]))[:_MOST_DESCRIBING]
-        traits = [self._trait(cluster, places[n], effects[places[n]], fits[:, n]) for n in listed]
-        return Traits(traits[: len(naming)], traits)
-
-    def _trait(self, cluster: int, place: int, effect: float, fits: Array) -> Trait:
-        """Put one feature into words, with its mean or its share in the cluster and outside."""
-        name = self._features.names[place]
-        members = self._clusters == cluster
-        if self._features.are_columns and not self._is_category[place]:
-            cells = densified(self._samples.values[:, [place]])[self._rows, 0].astype(float)
-            phrase = f"{'high' if effect > 0 else 'low'} {name}"
-            figures = f"{np.nanmean(cells[members]):.4g} against {np.nanmean(cells[~members]):.4g}"
-        else:
-            least = 0.5 if self._features.are_columns else 0
-            has = (densified(self._features.values[:, [place]])[:, 0] > least) == (effect > 0)
-            phrase = name if effect > 0 else f"not {name}"
-            figures = f"{has[members].mean():.0%} against {has[~members].mean():.0%}"
-        return Trait(phrase, f"{phrase} ({figures}, effect {abs(effect):.1f})", fits)
+    def of(self, cluster: int) -> list[Trait]:
+        """The cluster's traits, the strongest first."""
+        features, rows = self._features, self._members[cluster]
+        directions = self._directions(cluster)
+        strengths = self._contrasts.effects[cluster] * directions
+        places = np.flatnonzero(strengths > _LEAST_EFFECT)
+        places = places[np.argsort(-strengths[places], kind="stable")[:_CANDIDATES]]
+        columns = densified(features.cells[np.ix_(rows, places)]).T.astype(float, order="C")
+        effects = (self._contrasts.against_each(cluster, places) * directions[places]).T
+        traits = []
+        for place, cells, against in zip(places, columns, effects, strict=True):
+            phrase, stems = features.names[place], set(features.stems[place].split())
+            mean, other_mean = self._means[:, cluster, place]
+            if place < features.n_numbers:
+                phrase = f"high {phrase}" if directions[place] > 0 else f"low {phrase}"
+                # A mean of equal values may differ from them by rounding.
+                fits = (cells - other_mean) * directions[place] > 1e-12 * abs(other_mean)
+                figures, least, exclusive = f"{mean:.4g} against {other_mean:.4g}", 0.5, False
+            else:
+                fits = cells > 0
+                figures, least = f"{mean:.0%} against {other_mean:.0%}", LEAST_SHARE
+                exclusive = fits.sum() > other_mean * (features.cells.shape[0] - len(rows))
+            trait = Trait(phrase, figures, fits, stems, strengths[place], against, exclusive)
+            if fits.mean() > least:
+                traits.append(trait)
+        return _without_paired_words(traits)
