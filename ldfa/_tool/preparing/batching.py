@@ -18,7 +18,6 @@ from ldfa._tool.reading.samples import find_name, folded, listed, warn
 from ldfa._types import Array
 
 _LEAST_ROWS_A_BATCH = 5  # The batches must have so many rows on average.
-_POOR_MIXING = 0.5
 
 
 def _factors(samples: Samples, columns: list[str]) -> pd.DataFrame:
@@ -40,15 +39,13 @@ def fit_correction(samples: Samples, values: Any, seed: int) -> BatchCorrector:
     before = mixing(corrector.points_, corrector.batches_, samples.labels)
     after = mixing(corrector.corrected, corrector.batches_, samples.labels)
     if np.isnan(after):
-        warn(f"No class is in two batches, so correcting for {column} may hide the classes.")
+        warn(f"No class of {samples.label!r} is in two batches of {column}.")
         return corrector
     best = "fully" if samples.label is None else "as well as their classes allow"
     log.info(
         f"Batches: the {len(corrector.names_)} batches of {column} now mix to {after:.2f}, from "
         f"{before:.2f} before the correction. At 1 they would mix {best}."
     )
-    if after < _POOR_MIXING:
-        warn("The batches still lie mostly apart. They may hold different kinds of row.")
     return corrector
 
 

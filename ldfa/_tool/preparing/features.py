@@ -39,8 +39,8 @@ def prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> Prepa
     blank = blanks.blank_rows(samples, samples.schema)
     rows = samples.only(~blank)
     preparation = fit_preparation(rows, choices, as_shares=metric == "braycurtis")
-    if has_features(metric):
-        log.info(preparation.description(samples.feature_names))
+    if description := preparation.description(samples.feature_names):
+        log.info(description)
     features = preparation.apply(rows.for_estimator())
     corrector = batching.fit_correction(rows, features, seed) if samples.schema.batch else None
     return Prepared(samples, blank, rows, preparation, features, corrector, by_direction)

@@ -14,7 +14,7 @@ from ldfa._checks.data import as_matrix
 from ldfa._tool.preparing.counts import CountNormaliser
 from ldfa._tool.preparing.imputation import GapFiller
 from ldfa._tool.preparing.tails import TailTamer
-from ldfa._tool.preparing.units import drowning_column, flag_steps
+from ldfa._tool.preparing.units import flag_steps, units_differ
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,6 @@ class Preparation:
     """Fitted steps, in the order in which they are applied. It may have none."""
 
     steps: tuple[Any, ...] = ()
-    drowning: tuple[int, float] | None = None  # why it chose to scale, as `drowning_column` says
 
     @classmethod
     def fit(
@@ -81,10 +80,9 @@ class Preparation:
         if choices.tfidf:
             values = add(_weighting(values))
         weighted = choices.counts or choices.tfidf
-        drowning = None
-        if choices.standardize is None and not weighted:
-            drowning = drowning_column(as_matrix(values))
-        standardize = bool(choices.standardize or drowning)
+        standardize = choices.standardize
+        if standardize is None:
+            standardize = not weighted and units_differ(as_matrix(values))
         tame_tails = choices.tame_tails
         if tame_tails is None:  # --no-standardize alone asks for the numbers as they are.
             tame_tails = not (weighted or choices.standardize is False or sparse.issparse(values))
@@ -95,7 +93,7 @@ class Preparation:
                 values = tamer.transform(values)
         if standardize:
             steps.append(_scaler(values, choices.scale_flags, n_indicators))
-        return cls(tuple(steps), drowning)
+        return cls(tuple(steps))
 
     def step(self, kind: Any) -> Any:
         """The step of this class, or None."""
@@ -111,7 +109,7 @@ class Preparation:
         return values
 
     def description(self, names: Sequence[str]) -> str:
-        """One line on what was chosen, with the flag that overrides each choice."""
+        """One line on what was done, if anything, with the flag that overrides each choice."""
         parts = []
         if normaliser := self.step(CountNormaliser):
             total = f"{normaliser.total_:,.0f}"
@@ -124,10 +122,6 @@ class Preparation:
             tamed = [repr(names[place]) for place in tamer.columns_]
             which = ", ".join(tamed) if len(tamed) <= 3 else f"{len(tamed):,} columns"
             parts.append(f"drew in the long tails of {which} (--no-tame-tails)")
-        if self.drowning:
-            widest, ratio = self.drowning
-            why = f"as {names[widest]!r} varies {ratio:,.0f} times as much as others"
-            parts.append(f"standardised the columns, {why} (--no-standardize)")
-        elif self.step(StandardScaler):
-            parts.append("standardised the columns")
-        return f"Preparation: {'; '.join(parts) or 'kept the numbers as they are (--standardize)'}."
+        if self.step(StandardScaler):
+            parts.append("standardised the columns (--no-standardize)")
+        return f"Preparation: {'; '.join(parts)}." if parts else ""

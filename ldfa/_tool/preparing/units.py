@@ -66,30 +66,26 @@ def _are_a_spectrum(rows: Array, spreads: Array) -> bool:
 
 
 @np.errstate(all="ignore")
-def drowning_column(values: Any) -> tuple[int, float] | None:
-    """If a few columns' units drown the rest, give the widest and how many times wider it is."""
+def units_differ(values: Any) -> bool:
+    """Whether some columns are so much wider than the rest that they would drown them."""
     if sparse.issparse(values):  # These are counts, whose columns share a unit.
-        return None
+        return False
     rows = some_rows(values)
     typical = typical_spreads(rows)
     largest = np.abs(rows).max()
     spreads = np.maximum(typical, (rows / largest).std(axis=0) * largest)
     varied = typical > 0
     if varied.sum() < 2:
-        return None
+        return False
     rows, spreads = rows[:, varied] / spreads[varied], spreads[varied]
     if _are_components(rows, spreads) or _are_a_spectrum(rows, spreads):
-        return None
+        return False
     # Among a few columns each one matters. Among many, some are bound to be nearly constant.
     narrow = np.quantile(spreads, np.interp(len(spreads), [_FEW_COLUMNS, 100], [0, 0.5]))
     shares = np.square(typical / typical.max())
     leading = shares.sum() ** 2 / np.square(shares).sum()  # how many columns carry the distances
-    ratio = float(typical.max() / narrow)
-    if ratio > (_WIDER if leading < _FEW_COLUMNS else _FAR_WIDER):
-        return int(typical.argmax()), ratio
+    if typical.max() / narrow > (_WIDER if leading < _FEW_COLUMNS else _FAR_WIDER):
+        return True
     # Within one unit the spreads run on from one another. A step between them is another unit.
     upper = np.sort(spreads)[len(spreads) // 5 :]
-    step = (upper[1:] / upper[:-1]).max()
-    if step > _WIDER and leading >= _FEW_COLUMNS:
-        return int(typical.argmax()), float(step)
-    return None
+    return bool((upper[1:] / upper[:-1]).max() > _WIDER and leading >= _FEW_COLUMNS)
