@@ -47,6 +47,16 @@ def test_the_findings_are_right_on_generated_data(benchmark):
     assert rates.min() >= 0.8
 
 
+def test_a_names_fit_is_recomputed_from_the_table(benchmark):
+    names = benchmark("names")
+    rows = pd.DataFrame({"x": [9, 9, 0, 9, 1, 1], "plan": [*"abaaab"]})
+    labels, inside = pd.Series([*"ppqrrr"]), pd.Series(np.arange(6) < 4)
+    shares = {"high x": 0.75, "high x, plan=a, some q": 0.5, "low x": 0.25, "p or q": 0.75}
+    assert {name: names.share_fitted(name, rows, labels, inside) for name in shares} == shares
+    found = pd.DataFrame(names.judged(next(names.generated_tables(120))))
+    assert found["share"].min() > 0.5
+
+
 def test_the_reading_of_tables(benchmark, monkeypatch, capsys):
     reading = benchmark("reading")
     monkeypatch.setattr(reading, "ROWS", 50)

@@ -38,7 +38,7 @@ def _telling(traits: list[Trait], said: list[Trait]) -> list[Trait]:
 def _all_of(traits: list[Trait], strong: list[Trait]) -> list[Trait]:
     """Traits that most rows have all at once: the strongest, and then the most telling."""
     said: list[Trait] = []
-    fits = np.True_
+    fits: Any = True
     for _ in range(_IN_A_NAME):
         offered = _unsaid([*_telling(traits, said), *strong], said)
         if found := next((trait for trait in offered if _most(fits & trait.fits)), None):
@@ -50,7 +50,7 @@ def _all_of(traits: list[Trait], strong: list[Trait]) -> list[Trait]:
 def _any_of(traits: list[Trait]) -> list[Trait]:
     """A few traits that are rare elsewhere, if most rows have one or another of them."""
     said: list[Trait] = []
-    fits = np.False_
+    fits: Any = False
     exclusive = [trait for trait in traits if trait.is_exclusive]
     while len(said) < _IN_A_NAME and _unsaid(exclusive, said):
         said.append(max(_unsaid(exclusive, said), key=lambda trait: (fits | trait.fits).sum()))

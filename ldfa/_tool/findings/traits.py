@@ -24,6 +24,7 @@ LEAST_SHARE = 0.1  # A word, gene, category or label must be in this share of a 
 _CANDIDATES = 50  # So many of a cluster's strongest features are looked at.
 _LEAST_EFFECT = 0.2
 _ENRICHED = 2  # With less, a gene that is high everywhere would name a cluster.
+_EXCLUSIVE = 5  # A mark is rare elsewhere if it is so many times as common in the cluster.
 _PAIRED = 0.7  # A pair names a word better if it holds the word in this share of its rows.
 _TRACE = 0.1  # An amount must differ by this share of the largest difference.
 
@@ -45,7 +46,7 @@ class Trait(NamedTuple):
     stems: set[str]
     strength: float  # its effect against all the other rows
     against: Array  # its effect against each other cluster
-    is_exclusive: bool  # whether most of the rows that have it are in this cluster
+    is_exclusive: bool  # whether it is a mark that is rare elsewhere
 
 
 def naming_features(samples: Samples, prepared: Any, metric: str) -> Features | None:
@@ -114,7 +115,7 @@ class TraitFinder:
         columns = densified(features.cells[np.ix_(rows, places)]).T.astype(float, order="C")
         effects = (self._contrasts.against_each(cluster, places) * directions[places]).T
         traits = []
-        for place, cells, against in zip(places, columns, effects, strict=True):
+        for place, cells, against in zip(places.tolist(), columns, effects, strict=True):
             phrase, stems = features.names[place], set(features.stems[place].split())
             mean, other_mean = self._means[:, cluster, place]
             if place < features.n_numbers:
@@ -125,7 +126,7 @@ class TraitFinder:
             else:
                 fits = cells > 0
                 figures, least = f"{mean:.0%} against {other_mean:.0%}", LEAST_SHARE
-                exclusive = fits.sum() > other_mean * (features.cells.shape[0] - len(rows))
+                exclusive = mean >= _EXCLUSIVE * other_mean
             trait = Trait(phrase, figures, fits, stems, strengths[place], against, exclusive)
             if fits.mean() > least:
                 traits.append(trait)

@@ -155,9 +155,9 @@ class BatchCorrector(TransformerMixin, BaseEstimator):
 
 def mixing(points: Array, batches: Array, labels: Array | None) -> float:
     """The share of neighbours from other batches, over that share if every class mixed fully."""
-    rows, shares = _foreign_shares(points, batches)
+    shares = _foreign_shares(points, batches)[1]
     table = pd.DataFrame({"batch": batches, "label": "" if labels is None else labels})
     alike = table.groupby(["label", "batch"]).transform("size")
     allowed = 1 - alike / table.groupby("label").transform("size")
-    best = allowed.to_numpy()[rows].mean()
+    best = allowed.mean()
     return float(shares.mean() / best) if best else np.nan

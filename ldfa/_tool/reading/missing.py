@@ -62,7 +62,7 @@ def _counted(missing: Any, columns: list[Any]) -> str:
     """A phrase such as "3 missing cells (2 in 'ash', 1 in 'alcohol')"."""
     per_column = np.ravel(missing.sum(axis=0))
     worst = np.argsort(-per_column, kind="stable")[: np.count_nonzero(per_column)]
-    where = listed((f"{per_column[n]:,} in {columns[n]!r}" for n in worst), 6)
+    where = listed((f"{per_column[n]:,} in {columns[n]!r}" for n in worst), 3)
     return f"{per_column.sum():,} missing {plural('cell', per_column.sum())} ({where})"
 
 

@@ -217,10 +217,12 @@ def _read_features(table: Table, schema: Schema, options: ReadOptions) -> tuple[
     remarks = {name: f" ({unit})" for name, unit in schema.units.items()}
     remarks |= {name: f" ({len(known)} categories)" for name, known in categories.items()}
     described = [heading + remarks.get(name, "") for name, heading in headings.items()]
-    samples.notes.append(f"Read {len(table.lines):,} rows. Features: {listed(described, 20)}.")
+    # With those that the notes on gaps and tails name, the opening lines name at most ten.
+    features = listed(described, 10 if len(described) <= 10 else 4)
+    samples.notes.append(f"Read {len(table.lines):,} rows. Features: {features}.")
     left_out = [name for name in carried if name not in headings.values()]
     if options.fitted and left_out:
-        samples.notes.append(f"Not used as features: {', '.join(left_out)}.")
+        samples.notes.append(f"Not used as features: {listed(left_out, 10)}.")
     return table, samples
 
 

@@ -62,7 +62,7 @@ def test_standardising_is_chosen_and_kept_with_the_model(table, capsys):
     table.assign(p9=table["p9"] * 1e4).to_csv("in.csv", index=False)
     run("embed in.csv -o out.csv --method rlgs")
     said = capsys.readouterr().err
-    assert "standardised the columns, as 'p9' varies" in said
+    assert "standardised the columns (--no-standardize)" in said
     assert "'digit' (named like the classes" in said
     run("embed in.csv -o out.csv --method rlgs --standardize --save m")
     run("transform m in.csv -o again.csv")

@@ -79,6 +79,12 @@ def test_a_topic_of_several_words_is_named_by_them_and_a_grab_bag_is_mixed():
     assert labelled["cluster_name"][2] == "mostly c"
 
 
+def test_words_that_are_common_elsewhere_too_do_not_add_up_to_a_name():
+    others = ["oven"] * 4 + ["oven, card", "oven, fee"]
+    table = posts(["card", "card", "fee", "fee", "not"], others, others)
+    assert records(table, KINDS.clip(max=1), text="post")["cluster_name"][0].startswith("mixed")
+
+
 def test_a_names_phrases_fit_most_rows_all_at_once():
     """Each of the two columns is high in 60% of the cluster, but both are in only 20%."""
     fifths = np.arange(300) // 3 % 5
