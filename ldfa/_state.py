@@ -15,7 +15,7 @@ from ldfa._neighbours.index import random_ranks
 
 State: TypeAlias = dict[str, Any]
 
-VERSION = 4
+VERSION = 5
 _VERSION_KEY = "_ldfa_state_version"  # which pickles of version 1 lack
 
 
@@ -73,7 +73,7 @@ def _from_version_2(method: str, state: State) -> None:
         del state["_space"]["sample_of_row"]
 
 
-# The step from a version to the next, in place. Version 4 added only to what a map keeps.
+# The step from a version to the next, in place. Later ones added only to what a map keeps.
 _MIGRATIONS: dict[int, Callable[[str, State], None]] = {1: _from_version_1, 2: _from_version_2}
 
 

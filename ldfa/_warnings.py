@@ -18,4 +18,4 @@ class MapWarning(LDFAWarning):
 
 
 class NoveltyWarning(LDFAWarning):
-    """New rows are far from every training row, so their coordinates mean little."""
+    """New rows are unusually far from the training rows."""

@@ -42,8 +42,9 @@ def test_the_peak_memory_is_in_gigabytes(benchmark):
 
 
 def test_the_findings_are_right_on_generated_data(benchmark):
-    rates = benchmark("calibration").findings(half=1, count=2).groupby("case")["said"].mean()
-    assert len(rates) == 10
+    cases = benchmark("calibration").generated(1, ("plain", "batches"), 2, None)
+    rates = cases.groupby("case")["right"].mean()
+    assert len(rates) == 5
     assert rates.min() >= 0.8
 
 
@@ -80,10 +81,19 @@ def test_wins_and_losses_are_counted_against_the_best_rival(benchmark, capsys):
     assert "against PaCMAP: 1 wins, 1 losses" in capsys.readouterr().out
 
 
-def test_the_calibration_of_the_warning(benchmark):
-    values, labels = load_digits(n_class=3, return_X_y=True)
-    said = benchmark("calibration").new_rows({"digits": (values, labels)}).groupby("case")["said"]
-    assert said.mean()["ordinary"] < 0.1 < 0.9 < said.mean()["an unseen class, distinct"]
+@pytest.mark.filterwarnings("ignore::ldfa.LDFAWarning")
+def test_what_is_said_of_doubtful_rows(benchmark):
+    doubtful = benchmark("doubtful_rows")
+    sets = {"digits": load_digits(n_class=3, return_X_y=True)}
+    sums = (
+        doubtful.counts(sets, ("euclidean", "jaccard", "gaps"))
+        .groupby("case")[["held", "of"]]
+        .sum()
+    )
+    rates = sums["held"] / sums["of"]
+    assert rates["'unusually far' is said of ordinary rows"] < 0.2
+    assert rates["'unusually far' is said of an unseen class"] > 0.8
+    assert rates["a planted wrong label is suspect"] > 0.8
 
 
 def test_the_novel_photographs_are_of_other_classes_and_none_is_used_twice(benchmark):

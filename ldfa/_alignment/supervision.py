@@ -16,9 +16,10 @@ _NO_CLASS = (-1, "-1", "")
 
 def class_numbers(y: Any, n_rows: int) -> Array:
     """Number the classes from 0. A row whose label is -1, None, NaN or empty gets -1."""
-    if y is None or np.shape(y) not in ((n_rows,), (n_rows, 1)):
+    given = np.asarray(unmasked(y), object)
+    if given.shape not in ((n_rows,), (n_rows, 1)):
         raise ValueError(f"With supervision, y must hold a label for each of the {n_rows:,} rows.")
-    labels = pd.Series(np.asarray(unmasked(y), object).ravel())
+    labels = pd.Series(given.ravel())
     numbers = pd.factorize(labels.mask(labels.isin(_NO_CLASS)))[0]
     if numbers.max() >= max(20, np.sum(numbers >= 0) / 2):
         raise ValueError(

@@ -1,6 +1,7 @@
 """How faithful a map is to its data, overall and row by row."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -167,8 +168,13 @@ def _region_radii(queries: Array, points: Array, count: int, n_jobs: int | None)
     region = min(max(2 * count, round(2 * size**0.5)), (size - 1) // 2) + 2
     landmarks = points[random_ranks(size)[:EXACT_SCORES_LIMIT]]
     share = min(max(1, round(region * len(landmarks) / size)), size)
-    furthest = KDTree(landmarks).query(queries, [share], workers=thread_count(n_jobs))[1][:, 0]
-    return np.square(queries - landmarks[furthest]).sum(axis=1)
+    search = partial(KDTree(landmarks).query, workers=thread_count(n_jobs))
+    if size <= EXACT_SCORES_LIMIT:
+        return np.square(queries - landmarks[search(queries, [share])[1][:, 0]]).sum(axis=1)
+    # The radius changes slowly, so a query borrows its nearest landmark's, and adds the way there.
+    apart, nearest = search(queries)
+    chosen, place = np.unique(nearest, return_inverse=True)
+    return search(landmarks[chosen], [share])[0][place, 0] ** 2 + apart**2
 
 
 def placed_faithfully(placed: Array, coordinates: Array, found: Neighbours) -> Array:

@@ -5,20 +5,23 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, Unpack
 
+from sklearn.base import clone
+
 from ldfa._checks.data import METRICS
 from ldfa._checks.parameters import check_choice, check_positive
 from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._io.files import PathLike
 from ldfa._ldfa import LDFA
+from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.metrics import OF_AMOUNTS
 from ldfa._neighbours.space_choice import has_features
 from ldfa._rlgs import RLGS
 from ldfa._tool.findings.analysing import analyse
 from ldfa._tool.findings.communities import RESOLUTION
 from ldfa._tool.map import Map
-from ldfa._tool.preparing import supervising
-from ldfa._tool.preparing.features import prepare
+from ldfa._tool.preparing import labels, supervising
+from ldfa._tool.preparing.features import Prepared, prepare
 from ldfa._tool.preparing.options import (
     ReadKeywords,
     check_colours,
@@ -107,7 +110,22 @@ def _start(earlier: Map, data: Any, options: ReadOptions, samples: Samples) -> A
             rows = read_samples(data, replace(options, fitted=model.wanted, features=None, use=()))
         if rows.values.shape[0] != samples.values.shape[0]:
             raise ValueError("That map would leave out different rows. Pass the same --missing.")
-        return model.place(model.prepare(rows)[1]).coordinates
+        return model.place(rows, model.prepare(rows)[1]).coordinates
+
+
+def _fit(estimator: Any, data: Prepared) -> NeighbourGraph:
+    """Fit the map, and settle how its labels are spelt before anything uses them."""
+    if not getattr(estimator, "supervision", 0):
+        graph = estimator._fit_with_graph(data.fitted)
+        data.samples.spellings = data.rows.spellings = labels.spellings_of(data.rows, lambda: graph)
+        return graph
+
+    def plain_graph() -> NeighbourGraph:
+        with warnings.catch_warnings(action="ignore"):  # The true fit gives the same warnings.
+            return clone(estimator).set_params(supervision=0)._fit_with_graph(data.fitted)
+
+    data.samples.spellings = data.rows.spellings = labels.spellings_of(data.rows, plain_graph)
+    return estimator._fit_with_graph(data.fitted, supervising.labels_to_fit(data.rows))
 
 
 def embed(
@@ -213,8 +231,7 @@ def embed(
             except ValueError as error:
                 raise ValueError(f"--init needs a map of the same kind of data. {error}") from None
             estimator.set_params(init=start[~prepared.blank])
-        classes = supervising.labels_to_fit(prepared.rows) if supervision else None
-        graph = estimator._fit_with_graph(prepared.fitted, classes)
+        graph = _fit(estimator, prepared)
 
         made = analyse(prepared, estimator, graph, scores, resolution, color, seed)
         made._singled_out.report()

@@ -20,8 +20,8 @@ from ldfa._neighbours.neighbourhoods import neighbour_matrix
 from ldfa._tool.findings import scoring
 from ldfa._tool.findings.gaps import shared_neighbours
 from ldfa._tool.findings.reporting import SingledOut
-from ldfa._tool.model import Model
-from ldfa._tool.preparing import blanks
+from ldfa._tool.model import Model, Placed
+from ldfa._tool.preparing import blanks, supervising
 from ldfa._tool.preparing.labels import spelt_as_known
 from ldfa._tool.preparing.options import (
     ReadKeywords,
@@ -40,6 +40,22 @@ from ldfa._tool.writing.still import still_figure
 from ldfa._types import Array
 
 
+def _verdict_on(placed: Placed, n_blank: int, are_far: bool) -> str:
+    """The verdict on new rows. Where no test finds them far, it says only what was measured."""
+    verdict = (
+        f"Verdict: the rows' median novelty is {np.median(placed.novelty):.2f}, where 1 is usual"
+    )
+    if are_far:
+        verdict += ", and some or all of them lie unusually far from the training rows."
+    else:
+        verdict += ", which does not rule out a new kind of row."
+    n_alone = placed.alone.sum() + n_blank
+    if n_alone:
+        n_rows = len(placed.alone) + n_blank
+        verdict += f" The map holds no true neighbour for {n_alone:,} of the {n_rows:,}."
+    return verdict
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Map:
     """Rows on a map, from `embed`, `Map.transform` or `Map.load`. It shows itself in a notebook.
@@ -52,7 +68,7 @@ class Map:
     clusters : DataFrame or None
         With `clusters`, each one's name, size, distinguishing features, typical rows and group.
     verdict : str
-        Whether the groups and the detail can be trusted or, of new rows, whether they belong.
+        Whether the groups and the detail can be trusted or, of new rows, how far out they lie.
     estimator : FastLDFA, LDFA or RLGS
     """
 
@@ -65,7 +81,7 @@ class Map:
     _is_new: bool = False  # whether these rows were placed on the map of others
     verdict: str = ""
     _nearest: Neighbours | None = None  # each row's neighbours in the data; a loaded map has none
-    _outlying: Array | None = None
+    _remoteness: Array | None = None
 
     @property
     def estimator(self) -> Any:
@@ -81,7 +97,7 @@ class Map:
 
     @property
     def _singled_out(self) -> SingledOut:
-        return SingledOut(self._samples, self._scores, self._outlying)
+        return SingledOut(self._samples, self._scores, self._remoteness)
 
     def transform(
         self,
@@ -134,12 +150,13 @@ class Map:
         else:
             rows = samples.only(~blank)
             prepared, corrected = model.prepare(rows)
-            placed = model.place(corrected)
-            coordinates, matches = placed
-            verdict = "Verdict: these rows are like the training rows, and belong on this map."
-            if warn_of_far_rows(model.space, matches):
-                verdict = "Verdict: some or all of these rows don't belong with the training rows."
-            by_row = model.clusters.assign(model.space, matches) if model.clusters else {}
+            placed = model.place(rows, corrected)
+            coordinates, matches = placed.coordinates, placed.matches
+            are_far = warn_of_far_rows(model.space, matches, rows.numbers - 1)
+            verdict = _verdict_on(placed, blank.sum(), are_far)
+            by_row = {}
+            if model.clusters:
+                by_row = model.clusters.assign(model.space, matches, placed.alone)
             if scores:
                 names = samples.row_names[~blank]
                 row_scores = scoring.of_new_rows(model, rows, names, placed, as_matrix(prepared))
@@ -148,9 +165,10 @@ class Map:
             )
         coordinates = blanks.with_blanks(coordinates, blank, self.estimator.embedding_)
         title = f"{samples.name or 'New rows'} on the map of {model.name or 'the training rows'}"
-        by_row, outlying = scoring.with_blanks(by_row, row_scores, blank)
+        verdict = f"{verdict} {supervising.caveat(self.estimator)}".strip()
+        by_row, remote = scoring.with_blanks(by_row, row_scores, blank)
         return Map(
-            model, samples, coordinates, title, by_row, color, True, verdict, nearest, outlying
+            model, samples, coordinates, title, by_row, color, True, verdict, nearest, remote
         )
 
     def plot(self, color: Any = None, ax: Any = None) -> Figure:
@@ -196,7 +214,9 @@ class Map:
         samples = Samples(coordinates, model.schema, None, carried, label if model.known else None)
         samples.numbers = model.row_numbers
         by_row = model.clusters.columns(model.clusters.of_row) if model.clusters else {}
-        return cls(model, samples, coordinates, model.name, by_row, kept.name if kept else None)
+        color = kept.name if kept else None
+        verdict = supervising.caveat(model.estimator)
+        return cls(model, samples, coordinates, model.name, by_row, color, verdict=verdict)
 
     def _write(self, files: outputs.MapFiles) -> None:
         if files.table:

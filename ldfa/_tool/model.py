@@ -11,8 +11,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from ldfa._checks.data import densified
 from ldfa._compute.threads import library_threads
 from ldfa._io.files import PathLike
+from ldfa._layout.misleading import out_of_reach
 from ldfa._neighbours.graph import NEIGHBOURS
-from ldfa._neighbours.space import Matches, Space, distinct_rows
+from ldfa._neighbours.space import FeatureSpace, Matches, Space, distinct_rows
 from ldfa._tool.findings.clustering import Clusters
 from ldfa._tool.preparing import batching
 from ldfa._tool.preparing.counts import CountNormaliser
@@ -23,12 +24,14 @@ from ldfa._tool.preparing.preparation import Preparation
 from ldfa._tool.reading import Samples
 from ldfa._tool.reading.missing import missing_in
 from ldfa._tool.reading.samples import Schema
+from ldfa._tool.reading.words import unknown_word_shares
 from ldfa._tool.storing import read_model, write_model
 from ldfa._tool.writing.picture import Colouring
 from ldfa._types import Array
 
 # This warning of scikit-learn's is hidden, as `transform` says how it matched the features.
 _NAMES_DIFFER = "X (has|does not have valid) feature names"
+_STRANGE = 0.5  # A row has no true neighbour if the model never saw this share of what it holds.
 
 
 class RowNames(NamedTuple):
@@ -47,6 +50,8 @@ _PARTS: dict[str, Any] = {"known": KnownLabels, "clusters": Clusters, "row_names
 class Placed(NamedTuple):
     coordinates: Array
     matches: Matches
+    novelty: Array
+    alone: Array  # whether each row has no true neighbour among the training rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,11 +169,42 @@ class Model:
         columns = self.schema.batches or ["batch"]
         return values, batching.correct(self.corrector, samples, values, columns)
 
-    def place(self, prepared: Any) -> Placed:
-        """Place new rows. Their nearest samples are returned too, as the scores need them."""
+    def _unknown_shares(self, rows: Samples) -> Array:
+        """The share of each row's words, or of its columns, whose value the model never saw."""
+        if self.schema.words:
+            digests = self.row_names.digests if self.row_names else None
+            texts = rows.carried[str(rows.schema.text)]
+            return unknown_word_shares(texts, self.schema.words, digests or [])
+        if not self.schema.categories:
+            return np.zeros(rows.values.shape[0])
+        sizes = [len(known) for known in self.schema.categories.values()]
+        columns = np.split(rows.values[:, -sum(sizes) :], np.cumsum(sizes)[:-1], axis=1)
+        unknown = [~indicators.any(axis=1) for indicators in columns]
+        return np.sum(unknown, axis=0) / len(self.schema.features_by_name)
+
+    def _share_nothing(self, rows: Samples, matches: Matches) -> Array:
+        """Mark the new rows that have nothing in common with any training row."""
+        space = self.space
+        if self.corrector or not (self.schema.zero_is_blank and isinstance(space, FeatureSpace)):
+            return out_of_reach(space, matches)
+        # Distances on principal axes are too rough for this, so the columns themselves are asked.
+        mean, centre = space.projection.mean, space.projection.centre
+        in_use = (space.samples.any(axis=0) if mean is None else mean != 0) | (centre != 0)
+        return ~((rows.values != 0) @ in_use) & (matches.found.squared_distances[:, 0] > 0)
+
+    def place(self, rows: Samples, prepared: Any) -> Placed:
+        """Place new rows, and measure how like the training rows they are."""
         n_jobs = self.estimator.n_jobs
         with warnings.catch_warnings(), library_threads(n_jobs):
             warnings.filterwarnings("ignore", _NAMES_DIFFER)
             values = self.estimator._new_data(prepared)
             matches = self.space.search(values, NEIGHBOURS, n_jobs)
-            return Placed(self.estimator._place_matched(values, matches), matches)
+            coordinates = self.estimator._place_matched(values, matches)
+        # The features leave out what the model never saw, which would make such a row seem near.
+        unknown = self._unknown_shares(rows)
+        distances = matches.distances / (1 - unknown[:, None]).clip(0.01)
+        # Ordinary texts have unknown words too, so those must not pass for a drift.
+        if not self.schema.words:
+            matches = matches._replace(distances=distances)
+        alone = (unknown >= _STRANGE) | self._share_nothing(rows, matches)
+        return Placed(coordinates, matches, self.space.novelty(distances), alone)

@@ -43,11 +43,43 @@ def test_shuffled_labels_part_on_the_map_and_fool_no_finding():
         ldfa.embed(ROWS, label=shuffled, supervision=s, clusters=True, scores=True) for s in (0, 1)
     )
     assert share_alike(made.coordinates, shuffled) > 0.7
-    assert int(re.search(r"120 rows hidden .* puts (\d+)%", made.verdict)[1]) < 45
+    assert int(re.search(r"120 of them hidden, (\d+)%", made.verdict)[1]) < 45
     findings = ["cluster", "vote", "vote_share", "suspect", "novelty"]
     pd.testing.assert_frame_equal(made.table[findings], plain.table[findings])
     true = ldfa.embed(ROWS, label=KINDS, supervision=1).verdict
-    assert int(re.search(r"puts (\d+)%", true)[1]) > 70
+    assert int(re.search(r"hidden, (\d+)%", true)[1]) > 70
+
+
+def test_no_figure_is_given_if_the_start_may_have_seen_the_hidden_labels(tmp_path):
+    rows, labels = ROWS[:150], KINDS[:150]
+    first = ldfa.embed(rows, label=labels, supervision=1, save=tmp_path / "m")
+    second = ldfa.embed(rows, label=labels, supervision=1, init=first)
+    assert "hidden" in first.verdict
+    for made in second, first.transform(ROWS[150:200]), ldfa.Map.load(tmp_path / "m"):
+        assert "The labels shaped this map" in made.verdict
+        assert "hidden" not in made.verdict
+
+
+def test_spellings_that_are_read_as_one_supervise_as_one():
+    rows, clean = ROWS[:150], np.array(["cat", "dog", "fox"])[KINDS[:150]]
+    typed = np.where(np.arange(150) % 5 == 4, np.char.title(clean), clean)
+    with pytest.warns(ldfa.ReadingWarning, match="labels as one"):
+        made = ldfa.embed(rows, label=typed, supervision=1)
+    expected = ldfa.embed(rows, label=clean, supervision=1)
+    np.testing.assert_array_equal(made.coordinates, expected.coordinates)
+
+
+def test_labels_need_only_turn_into_an_array():
+    class Labels:
+        def __array__(self, dtype=None, copy=None):
+            return KINDS[:60]
+
+        def __array_function__(self, *arguments):
+            return NotImplemented
+
+    model = FastLDFA(supervision=1, random_state=0)
+    expected = model.fit_transform(ROWS[:60], KINDS[:60])
+    np.testing.assert_array_equal(model.fit_transform(ROWS[:60], Labels()), expected)
 
 
 @pytest.mark.parametrize(

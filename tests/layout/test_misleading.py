@@ -25,7 +25,7 @@ def test_an_outlier_that_takes_an_axis_of_a_linear_map_is_named(digits):
 def test_rows_in_other_units_are_counted_and_the_first_is_named(make, digits, change):
     model, rows = make().fit(digits[0][:300]), digits[0][300:].copy()
     rows[[7, 20, 21]] = change(rows[[7, 20, 21]])
-    with pytest.warns(UserWarning, match="3 of 200 rows are far .* the first is row 7"):
+    with pytest.warns(UserWarning, match="3 of 200 rows are far .* such as row 7"):
         model.transform(rows)
 
 
@@ -38,7 +38,7 @@ def test_unseen_classes_are_noticed(make, digits):
 def test_a_drift_is_noticed_whatever_outliers_the_training_rows_have():
     rng = np.random.default_rng(0)
     model = RLGS().fit(np.r_[rng.normal(size=(500, 10)), 20 * rng.normal(size=(10, 10))])
-    with pytest.warns(NoveltyWarning, match="have shifted"):
+    with pytest.warns(NoveltyWarning, match="As a whole"):
         model.transform(rng.normal(size=(50, 10)) + 1)
 
 

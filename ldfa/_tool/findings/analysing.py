@@ -12,6 +12,7 @@ from ldfa._checks.data import as_matrix
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._tool.findings import scoring, verdict
 from ldfa._tool.findings.clustering import Clusters
+from ldfa._tool.findings.outliers import samples_alone
 from ldfa._tool.findings.partition import Partition
 from ldfa._tool.map import Map
 from ldfa._tool.model import Model
@@ -54,25 +55,24 @@ def analyse(
     seed: int,
 ) -> Map:
     """Judge the fit, and return its map. Clusters are found only if there is a `resolution`."""
-    samples, blank = data.samples, data.blank
-    partition = Partition(graph, _features(data) if graph.space.has_features else None, seed)
-    rows = labels.with_one_spelling(data.rows, graph)
+    samples, rows, blank = data.samples, data.rows, data.blank
     names = samples.row_names[~blank]
-    samples.spellings = rows.spellings
     model = Model(estimator, data.preparation, samples.schema, path=samples.path)
+    features = _features(data) if graph.space.has_features else None
+    partition = Partition(graph, features, samples_alone(graph, rows), seed)
     parts = partition.clusters(resolution) if resolution else None
     groups = partition.groups[graph.sample_of_row]
     doubt = verdict.why_gaps_mislead(data, graph, groups)
     title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
-    trust = ""
     if getattr(estimator, "supervision", 0):
-        classes = supervising.labels_to_fit(data.rows)
+        classes = supervising.labels_to_fit(rows)
         trust = supervising.on_hidden_labels(estimator, data.fitted, classes, graph, seed)
         title += f", supervised by {rows.label}"
-    elif len(graph.points) >= 3:
+    else:
         trust = verdict.on_trust(data, graph, model.coordinates, seed)
     sentences = verdict.on_groups(groups, doubt), trust, verdict.next_step(parts, scores)
     said = f"Verdict: {' '.join(filter(None, sentences))}"
+    verdict.warn_of_totals(data, graph)
     log.info(said)
 
     clusters = row_scores = None

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from ldfa._checks.data import as_matrix
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.space import Matches, Space
 from ldfa._tool.findings import naming
@@ -34,25 +35,30 @@ class Clusters(NamedTuple):
     ) -> Self:
         """Describe each sample's cluster, by `prepared` features that keep any batch effect."""
         of_row = clusters[graph.sample_of_row]
-        points = graph.points[graph.sample_of_row]
-        records = naming.describe(samples, prepared, graph.space.metric, of_row, points, row_names)
+        kept = of_row >= 0
+        if not kept.all():
+            samples, prepared = samples.only(kept), as_matrix(prepared)[np.flatnonzero(kept)]
+        metric, points = graph.space.metric, graph.points[graph.sample_of_row[kept]]
+        records = naming.describe(samples, prepared, metric, of_row[kept], points, row_names[kept])
         for record in records:
             record["group"] = int(groups[np.argmax(of_row == record["cluster"])])
         return cls(clusters.tolist(), of_row.tolist(), records)
 
     def columns(self, clusters: Any) -> dict[str, Array]:
         """The table's two columns for rows that lie in these clusters."""
-        names = np.array([record["cluster_name"] for record in self.records], object)
+        # The last name is that of cluster -1, which is none.
+        names = np.array([*(record["cluster_name"] for record in self.records), ""], object)
         numbers = np.asarray(clusters, int)
         return {"cluster": numbers, "cluster_name": names[numbers]}
 
-    def assign(self, space: Space, matches: Matches) -> dict[str, Array]:
+    def assign(self, space: Space, matches: Matches, alone: Array) -> dict[str, Array]:
         """Each new row joins the cluster of most of its nearest, or of the row that it equals."""
         clusters = np.array(self.of_sample, object)
         indices, distances = matches.found
         votes = Electorate(space, clusters, np.arange(len(clusters))).on_new_rows(matches).winners
         voted = (votes != "") & (distances[:, 0] > 0)
-        return self.columns(np.where(voted, votes, clusters[indices[:, 0]]))
+        joined = np.where(voted, votes, clusters[indices[:, 0]])
+        return self.columns(np.where(alone, -1, joined))
 
     def report(self) -> None:
         if len(self.records) == 1:

@@ -2,16 +2,16 @@
 
 from difflib import SequenceMatcher
 from typing import Any
-from zlib import crc32
 
 import numpy as np
-import regex
 from scipy import sparse
 from scipy.sparse import csgraph
 from sklearn.preprocessing import normalize
 
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.space import Matches
+from ldfa._tool.reading.missing import missing_in
+from ldfa._tool.reading.words import plain_words
 from ldfa._types import Array
 
 _MOST_RATIO = 0.3  # A copy lies within this share of the distance between rows that are no copies.
@@ -83,20 +83,18 @@ def same_pictures(sketches: Array) -> Array:
     return pairs[sketches[pairs[:, 0]].any(axis=1)]
 
 
-def _words(text: str) -> list[str]:
-    return regex.findall(r"\w+", text.casefold())
-
-
-def text_digest(text: str) -> int:
-    """A number that two texts share if they have the same words, and that does not reveal them."""
-    return crc32(" ".join(_words(text)).encode(errors="replace"))
+def with_like_gaps(pairs: Array, values: Any) -> Array:
+    """Those pairs of two rows that lack the same cells. A gap may hide what tells them apart."""
+    pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+    one, other = (missing_in(values[ends]) for ends in pairs.T)
+    return pairs[np.ravel((one != other).sum(axis=1)) == 0]
 
 
 def with_like_texts(pairs: Array, texts: Array) -> Array:
     """Those pairs whose texts are alike too. Words that the features lack may tell them apart."""
 
     def alike(one: str, other: str) -> bool:
-        first, second = (_words(text)[:_COMPARED_WORDS] for text in (one, other))
+        first, second = (plain_words(text)[:_COMPARED_WORDS] for text in (one, other))
         return one == other or SequenceMatcher(None, first, second, False).ratio() >= _SAME_WORDS
 
     return pairs[np.array([alike(texts[one], texts[other]) for one, other in pairs], bool)]

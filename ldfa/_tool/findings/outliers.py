@@ -1,27 +1,35 @@
-"""Rows that lie far from their neighbours, compared with how those neighbours are spaced."""
-
-from collections.abc import Callable
+"""Rows that are unlike the others: far from their neighbours, or with no true neighbour at all."""
 
 import numpy as np
-from scipy import stats
 
+from ldfa._layout.misleading import out_of_reach
+from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._neighbours.novelty import mean_distances
-from ldfa._neighbours.space import Matches
+from ldfa._neighbours.space import Matches, Space
+from ldfa._tool.reading import Samples
 from ldfa._types import Array
 
-_LEAST_RATIO = 1.5
+OUTLYING = 2  # An outlier is more remote than this.
 
 
-def outliers(matches: Matches, spacing_of: Callable[[Array], Array], typical: float) -> Array:
-    """Mark the rows that stand further from their surroundings than chance would put any row.
+def remoteness(space: Space, matches: Matches, alone: Array) -> Array:
+    """Each row's distance to its nearest, over their own spacing or the typical, if that is wider.
 
-    A row at a `typical` distance from its nearest is never an outlier, however densely those lie.
+    It is infinite for the rows that are `alone`.
     """
-    distances = mean_distances(matches.distances)
-    known = np.isfinite(matches.found.squared_distances)
-    neighbours = np.where(known, matches.found.indices, matches.found.indices[:, :1])
-    ratios = distances / (np.median(spacing_of(neighbours), axis=1) + 1e-300)
-    logs = np.log(ratios[ratios > 0] if ratios.any() else [1])
-    deviations = 1 + stats.norm.isf(0.5 / (len(logs) + 1))  # one more than chance would reach
-    limit = np.exp(np.median(logs) + deviations * stats.median_abs_deviation(logs, scale="normal"))
-    return (ratios > max(limit, _LEAST_RATIO)) & (distances > _LEAST_RATIO * typical)
+    indices, squared = matches.found
+    around = space.spacing_of(np.where(np.isfinite(squared), indices, indices[:, :1]))
+    usual = np.maximum(np.median(around, axis=1), space.typical)
+    return np.where(alone, np.inf, mean_distances(matches.distances) / usual)
+
+
+def samples_alone(graph: NeighbourGraph, rows: Samples) -> Array:
+    """Mark the samples with no true neighbour, which share nothing with any other row."""
+    alone = out_of_reach(graph.space, graph.matches)
+    values = rows.values
+    # Nearly always, a few rows show that every row has a column in common with another.
+    common = np.ravel((values[:: values.shape[0] // 200 + 1] != 0).sum(axis=0)) > 1
+    if rows.schema.zero_is_blank and not (values @ common.astype(values.dtype)).all():
+        present = values != 0
+        alone |= ~(present @ (np.ravel(present.sum(axis=0)) > 1))[graph.first_rows]
+    return alone & (np.bincount(graph.sample_of_row) == 1)

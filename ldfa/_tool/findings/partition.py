@@ -35,8 +35,9 @@ def _without_rounding(graph: NeighbourGraph, features: Any, seed: int) -> Neighb
 class Partition:
     """Divides a graph's samples into groups and clusters, each numbered from the largest down."""
 
-    def __init__(self, graph: NeighbourGraph, features: Any, seed: int) -> None:
-        """The rows' `features` say whether they are noise. If there are none, pass None."""
+    def __init__(self, graph: NeighbourGraph, features: Any, alone: Array, seed: int) -> None:
+        """Any `features` say whether rows are noise. The samples that are `alone` get -1."""
+        self._counted = ~alone | alone.all()
         self._graph, self._seed = graph, seed
         self._features = graph.points[graph.sample_of_row] if features is None else features
         self._unrounded = _without_rounding(graph, self._features, seed)
@@ -77,7 +78,7 @@ class Partition:
     def _scales(self, parts: Array) -> Array:
         """The scale of the structure in each sample's group, where the `parts` would cut that."""
         scales = np.full(len(parts), FINE)
-        for group in np.unique(self.groups):
+        for group in range(self.groups.max() + 1):
             members = np.flatnonzero(self.groups == group)
             if np.ptp(parts[members]) > 0:
                 some = members[random_ranks(len(members))[:SAMPLED_ROWS]]
@@ -88,5 +89,5 @@ class Partition:
     def _numbered(self, parts: Array) -> Array:
         """Renumber the parts, so that 0 has the most rows."""
         codes = np.unique(parts, return_inverse=True)[1]
-        sizes = np.bincount(codes[self._graph.sample_of_row])
-        return np.argsort(np.argsort(-sizes, kind="stable"))[codes]
+        sizes = np.bincount(codes, self._counted * np.bincount(self._graph.sample_of_row))
+        return np.where(self._counted, np.argsort(np.argsort(-sizes, kind="stable"))[codes], -1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ldfa._tool.findings.clustering import MOST_LISTED
+from ldfa._tool.findings.outliers import OUTLYING
 from ldfa._tool.preparing.options import log
 from ldfa._tool.reading import Samples
 from ldfa._tool.writing.review import Entry, Section
@@ -17,7 +18,7 @@ class SingledOut(NamedTuple):
 
     samples: Samples
     scores: Mapping[str, Array]
-    outlying: Array | None
+    remoteness: Array | None
 
     def sections(self) -> list[Section]:
         """A list of rows for each kind of doubt, with the worst first."""
@@ -31,23 +32,24 @@ class SingledOut(NamedTuple):
                 if original
             ]
             sections.append(Section("Duplicates, exact or near", entries))
-        if self.outlying is not None:
-            novelty = scores["novelty"]
-            far = np.flatnonzero(self.outlying)
+        if self.remoteness is not None:
+            novelty, alone = scores["novelty"], np.isinf(self.remoteness)
+            far = np.flatnonzero((self.remoteness > OUTLYING) & ~alone)
             far = far[np.argsort(-novelty[far], kind="stable")]
             entries = [Entry(names[row], f"novelty {novelty[row]:.1f}") for row in far]
-            sections.append(Section("Outliers, far from their neighbours", entries))
-            blank = [Entry(name, "blank") for name in names[np.isnan(novelty)]]
-            if blank:
-                sections.append(Section("Blank rows", blank))
+            sections.append(Section("Outliers, over twice as far out as is usual", entries))
+            entries = [Entry(name, "alone") for name in names[alone]]
+            entries += [Entry(name, "blank") for name in names[np.isnan(novelty)]]
+            if entries:
+                sections.append(Section("Rows with no true neighbour", entries))
         if "suspect" in scores:
-            votes = scores["vote"]
+            votes, shares = scores["vote"], scores["vote_share"]
             suspect = np.flatnonzero(scores["suspect"])
-            worst = suspect[np.argsort(-scores["vote_share"][suspect], kind="stable")]
             entries = [
-                Entry(names[n], f"looks like class {votes[n]}", move_to=votes[n]) for n in worst
+                Entry(names[row], f"{shares[row]:.0%} vote {votes[row]}", move_to=votes[row])
+                for row in suspect[np.argsort(-shares[suspect], kind="stable")]
             ]
-            sections.append(Section("Suspect labels, which most neighbours contradict", entries))
+            sections.append(Section("Outvoted labels, marked as suspect", entries))
         return sections
 
     def report(self) -> None:

@@ -3,52 +3,37 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
+import pandas as pd
 
-from ldfa._checks.data import row_totals
 from ldfa._faithfulness.assessment import NEIGHBOURS, placed_faithfully
 from ldfa._neighbours.graph import NeighbourGraph
-from ldfa._neighbours.novelty import Belonging, isolation
-from ldfa._tool.findings import duplicates
-from ldfa._tool.findings.outliers import outliers
+from ldfa._neighbours.novelty import Belonging
+from ldfa._tool.findings import duplicates, outliers
 from ldfa._tool.findings.votes import VOTERS, Electorate, Votes
 from ldfa._tool.model import Model, Placed, RowNames
 from ldfa._tool.preparing.blanks import column_with_blanks
-from ldfa._tool.preparing.counts import are_counts
 from ldfa._tool.preparing.options import log
 from ldfa._tool.reading import Samples
+from ldfa._tool.reading.samples import listed
+from ldfa._tool.reading.words import text_digest
 from ldfa._types import Array
 
-_FOLLOWS_TOTALS = 0.8  # This is the rank correlation of a row's total with its neighbours' totals.
-_LEAST_COUNTED = 20  # A table with fewer columns is not taken for counts.
-_ALONE = 6  # A training row that is more isolated than this gets no vote.
+_SUSPECT_SHARE = 0.7  # A label is suspect if another has this share of the votes.
+_PREDICTED = 0.85  # The features predict a class if the vote finds this share of its rows.
+_TOO_REMOTE = 6  # A training row that is more remote than this gets no vote.
 _STRANGE_COMPANY = 0.85  # A new row is among strangers if its nearest new rows have this mean rank.
 
 
 class RowScores(NamedTuple):
     columns: dict[str, Array]
-    outlying: Array
-
-
-def follows_totals(samples: Samples, graph: NeighbourGraph) -> bool:
-    """Whether the rows are counts, whose neighbours are mostly those with a like total."""
-    some = samples.values[:: len(graph.sample_of_row) // 5000 + 1]
-    if some.shape[1] < _LEAST_COUNTED or samples.schema.features or not are_counts(some):
-        return False
-    totals = row_totals(samples.values)[graph.first_rows]
-    of_one_column = some.sum(axis=0).max() > 0.9 * some.sum()
-    if of_one_column or not np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1):
-        return False
-    ranks = stats.rankdata(totals)
-    nearby = ranks[graph.found.indices[:, :VOTERS]].mean(axis=1)
-    return bool(np.corrcoef(ranks, nearby)[0, 1] > _FOLLOWS_TOTALS)
+    remoteness: Array
 
 
 def row_names(samples: Samples, names: list[str], graph: NeighbourGraph) -> RowNames:
     """What a model keeps of its samples, to say which of them a new row repeats."""
     first = graph.first_rows
     texts = samples.carried[samples.schema.text] if samples.schema.text else None
-    digests = None if texts is None else [duplicates.text_digest(texts[row]) for row in first]
+    digests = None if texts is None else [text_digest(texts[row]) for row in first]
     sketches = None if samples.sketches is None else samples.sketches[first]
     ids = {name: list(samples.carried[name]) for name in samples.shared_ids}
     return RowNames([names[row] for row in first], digests, sketches, samples.numbers, ids)
@@ -56,7 +41,7 @@ def row_names(samples: Samples, names: list[str], graph: NeighbourGraph) -> RowN
 
 def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, names: Array) -> Array:
     """The name of the earlier row that each repeats. `graph` is that of the `values`."""
-    pairs = duplicates.close_pairs(graph, values)
+    pairs = duplicates.with_like_gaps(duplicates.close_pairs(graph, values), samples.values)
     if text := samples.schema.text:
         pairs = duplicates.with_like_texts(pairs, np.asarray(samples.carried[text], object))
     if samples.sketches is not None:
@@ -65,14 +50,27 @@ def _duplicate_column(samples: Samples, graph: NeighbourGraph, values: Any, name
     return np.where(originals < 0, "", names[originals])
 
 
-def _vote_columns(votes: Votes, strange: Array, labelled: bool) -> dict[str, Array]:
+def _suspect(labels: Array, winners: Array, shares: Array) -> Array:
+    """Mark the labels that are outvoted, where the features predict both of the classes."""
+    judged = (labels != "") & (winners != "")
+    right = pd.Series(winners == labels)[judged].groupby(labels[judged])
+    # One miss is allowed, or a single wrong label would clear a class of a few rows.
+    poor = right.size().index[right.sum() + 1 < _PREDICTED * right.size()]
+    if len(poor):
+        log.info(
+            f"The features don't predict {listed(map(repr, poor), 6)}: the vote is right for under "
+            f"{_PREDICTED:.0%} of the rows of each. No row with such a label or vote is suspect."
+        )
+    excused = pd.Index(labels).isin(poor) | pd.Index(winners).isin(poor)
+    return judged & (winners != labels) & (shares >= _SUSPECT_SHARE) & ~excused
+
+
+def _vote_columns(votes: Votes, strange: Array, labels: Array | None) -> dict[str, Array]:
     """The table's columns for the votes, of which the `strange` rows get none."""
-    columns = {
-        "vote": np.where(strange, "", votes.winners).astype(object),
-        "vote_share": np.where(strange, 0.0, votes.shares),
-    }
-    if labelled:
-        columns["suspect"] = votes.suspect & ~strange
+    winners = np.where(strange, "", votes.winners).astype(object)
+    columns = {"vote": winners, "vote_share": np.where(strange, 0.0, votes.shares)}
+    if labels is not None:
+        columns["suspect"] = _suspect(labels, winners, votes.shares)
     return columns
 
 
@@ -93,15 +91,15 @@ def of_fitted_rows(
         "faithfulness": placed_faithfully(coordinates, coordinates, nearest)[sample_of_row],
         "novelty": space.novelty(matches.distances)[sample_of_row],
     }
+    remote = outliers.remoteness(space, matches, outliers.samples_alone(graph, samples))
     labels = samples.labels
     if labels is not None and any(labels):
-        apart = isolation(graph.found.indices, matches.distances, graph.spacing.take, space.typical)
         votes = Electorate(space, labels, sample_of_row).on_training_rows(graph)
-        columns |= _vote_columns(votes, apart[sample_of_row] > _ALONE, labelled=True)
+        columns |= _vote_columns(votes, remote[sample_of_row] > _TOO_REMOTE, labels)
     # Correcting moves a copy in another batch away from its original.
     as_given = NeighbourGraph.of_rows(prepared) if corrected else graph
     columns["duplicate_of"] = _duplicate_column(samples, as_given, prepared, names)
-    return RowScores(columns, outliers(matches, graph.spacing.take, space.typical)[sample_of_row])
+    return RowScores(columns, remote[sample_of_row])
 
 
 def _strange_rows(belonging: Belonging, among_new: NeighbourGraph) -> Array:
@@ -123,7 +121,7 @@ def _repeated_training_rows(model: Model, samples: Samples, placed: Placed) -> A
         earliest = duplicates.originals(duplicates.same_pictures(both), len(both))[len(sketches) :]
         repeated = np.where((earliest >= 0) & (earliest < len(sketches)), earliest, repeated)
     if digests and samples.schema.text:
-        new_digests = list(map(duplicates.text_digest, samples.carried[samples.schema.text]))
+        new_digests = list(map(text_digest, samples.carried[samples.schema.text]))
         repeated[np.take(digests, repeated) != new_digests] = -1
     return np.array([f"training {names[n]}" if n >= 0 else "" for n in repeated], object)
 
@@ -132,25 +130,23 @@ def of_new_rows(
     model: Model, samples: Samples, names: Array, placed: Placed, prepared: Any
 ) -> RowScores:
     """Score new rows against the training rows, and find the copies among them."""
-    space, matches = model.space, placed.matches
+    space, matches, alone = model.space, placed.matches, placed.alone
     among_new = NeighbourGraph.of_rows(prepared)
     nearest = matches.found.first(NEIGHBOURS)
     columns = {
         "faithfulness": placed_faithfully(placed.coordinates, model.coordinates, nearest),
-        "novelty": space.novelty(matches.distances),
+        "novelty": placed.novelty,
     }
     if model.known:
         strange = _strange_rows(space.belonging(nearest.indices, matches.distances), among_new)
-        votes = model.known.electorate(space).on_new_rows(matches, samples.labels)
-        columns |= _vote_columns(votes, strange, labelled=samples.label is not None)
-        if strange.any():
-            log.info(f"{strange.sum():,} rows have no vote, as no training row is like them.")
+        votes = model.known.electorate(space).on_new_rows(matches)
+        columns |= _vote_columns(votes, strange | alone, samples.labels)
     else:
         log.info("The rows have no vote for a label, as the model was fitted without --label.")
     training = _repeated_training_rows(model, samples, placed)
     earlier = _duplicate_column(samples, among_new, prepared, names)
     columns["duplicate_of"] = np.where(training != "", training, earlier)
-    return RowScores(columns, outliers(matches, space.spacing_of, space.typical))
+    return RowScores(columns, outliers.remoteness(space, matches, alone))
 
 
 def of_no_rows(voted: bool, labelled: bool) -> RowScores:
@@ -161,13 +157,13 @@ def of_no_rows(voted: bool, labelled: bool) -> RowScores:
     if voted and labelled:
         kinds["suspect"] = bool
     kinds["duplicate_of"] = object
-    return RowScores({name: np.empty(0, kind) for name, kind in kinds.items()}, np.empty(0, bool))
+    return RowScores({name: np.empty(0, kind) for name, kind in kinds.items()}, np.empty(0))
 
 
 def with_blanks(
     clusters: dict[str, Array], scores: RowScores | None, blank: Array
 ) -> tuple[dict[str, Array], Array | None]:
-    """Put the blank rows back into the columns, and into the marks of the outliers."""
+    """Put the blank rows back into the columns, and into the rows' remoteness."""
     columns = clusters | (scores.columns if scores else {})
     whole = {name: column_with_blanks(cells, blank, name) for name, cells in columns.items()}
-    return whole, column_with_blanks(scores.outlying, blank) if scores else None
+    return whole, column_with_blanks(scores.remoteness, blank) if scores else None

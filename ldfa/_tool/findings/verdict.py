@@ -1,22 +1,31 @@
 """A map's verdict: what is in the data, how far to trust the picture, and what to do next."""
 
-import numpy as np
-from scipy import sparse
+import warnings
 
+import numpy as np
+import pandas as pd
+from scipy import sparse, stats
+
+from ldfa._checks.data import row_totals
 from ldfa._faithfulness.assessment import Judge
 from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._tool.preparing.counts import are_counts
 from ldfa._tool.preparing.features import Prepared
 from ldfa._tool.reading.missing import missing_in
 from ldfa._types import Array
+from ldfa._warnings import DataWarning
 
 _MOST_LISTED = 4
+_LEAST_COUNTED, _LEAST_ZEROS = 20, 0.05  # Counts have so many columns, and this share of zeros.
+_FOLLOWS_TOTALS = 0.8
 
 
 def why_gaps_mislead(data: Prepared, graph: NeighbourGraph, groups: Array) -> str:
     """Say why the gaps around these groups of rows may be our own making, or "" if they are not."""
-    filled = np.ravel(missing_in(data.rows.values).sum(axis=1)) > 0
-    if groups.any() and (np.bincount(groups, filled) > np.bincount(groups) / 2).any():
-        return "filled-in cells can make false groups and clusters"
+    if data.preparation.imputes and groups.max() > 0:
+        filled = pd.Series(np.ravel(missing_in(data.rows.values).sum(axis=1)) > 0)
+        if filled.groupby(groups).mean().max() > 0.5:
+            return "filled-in cells can make false groups and clusters"
     is_sparse = graph.space.has_features and sparse.issparse(data.fitted)
     if graph.space.metric == "jaccard" or (is_sparse and not data.samples.counts):
         return "one shared word or item can make a false gap"
@@ -27,7 +36,7 @@ def on_groups(groups: Array, doubt: str) -> str:
     """What is there. A cautious test that finds no gap has not shown that there is none."""
     if doubt:
         return f"{doubt}, so no groups are counted."
-    sizes = [f"{size:,}" for size in np.bincount(groups)]
+    sizes = [f"{size:,}" for size in np.bincount(groups[groups >= 0])]
     if len(sizes) == 1:
         return "no clear gap was found in the data."
     if sizes[0] == sizes[-1]:
@@ -41,6 +50,8 @@ def on_groups(groups: Array, doubt: str) -> str:
 
 def on_trust(data: Prepared, graph: NeighbourGraph, coordinates: Array, seed: int) -> str:
     """The scores of the samples' `coordinates`, and their space unless that is the input's."""
+    if len(coordinates) < 3:
+        return ""
     where = ""
     if data.corrector:
         where = " in the data as corrected for batches"
@@ -63,3 +74,26 @@ def next_step(clusters: Array | None, scores: bool) -> str:
     if not scores:
         return "Pass --scores to list the doubtful rows."
     return "For more clusters or fewer, set --resolution above or below 0.3."
+
+
+def warn_of_totals(data: Prepared, graph: NeighbourGraph) -> None:
+    """Warn if the rows may be raw counts, and their neighbours are those with a like total."""
+    values = data.rows.values
+    some = values[:: values.shape[0] // 1000 + 1]
+    if data.by_direction or data.rows.schema.features or not graph.space.has_features:
+        return
+    has_zeros = (some != 0).mean() < 1 - _LEAST_ZEROS
+    if some.shape[1] < _LEAST_COUNTED or not has_zeros or not are_counts(some):
+        return
+    low, high = np.quantile(row_totals(some), [0.1, 0.9])
+    if high <= 3 * low or some.sum(axis=0).max() > 0.9 * some.sum():
+        return
+    ranks = stats.rankdata(row_totals(values)[graph.first_rows])
+    correlation = np.corrcoef(ranks, ranks[graph.found.indices].mean(axis=1))[0, 1]
+    if correlation > _FOLLOWS_TOTALS:
+        warnings.warn(
+            f"Neighbours have like totals, with a rank correlation of {correlation:.2f}. If the "
+            "features are counts, pass --counts, or --tfidf if they count words.",
+            DataWarning,
+            stacklevel=2,
+        )

@@ -1,4 +1,4 @@
-"""The label that a row's nearest labelled neighbours vote for, and whether they contradict it."""
+"""The label that a row's nearest labelled neighbours vote for."""
 
 from typing import NamedTuple
 
@@ -13,13 +13,11 @@ from ldfa._types import Array
 
 VOTERS = 10
 _REACH = 3  # Voters lie within so many times the nearest one's distance, or the typical spacing.
-_SUSPECT_SHARE = 0.7  # A label is suspect if another has this share of the votes.
 
 
 class Votes(NamedTuple):
     winners: Array  # empty where nobody votes
     shares: Array
-    suspect: Array
 
 
 def heaviest(table: sparse.csr_array) -> tuple[Array, Array]:
@@ -55,12 +53,11 @@ class Electorate:
         itself = np.arange(len(graph.points))[:, None]
         distances = np.where(found.indices == itself, np.inf, found.squared_distances)
         found = Neighbours(np.c_[itself, found.indices], np.c_[np.zeros_like(itself), distances])
-        return self._votes(found.of(graph.sample_of_row), self._labels, abstains=True)
+        return self._votes(found.of(graph.sample_of_row), self._labels)
 
-    def on_new_rows(self, matches: Matches, labels: Array | None = None) -> Votes:
+    def on_new_rows(self, matches: Matches) -> Votes:
         found = self._voters(matches)
-        labels = np.full(len(found.indices), "", object) if labels is None else labels
-        return self._votes(found, labels, abstains=False)
+        return self._votes(found, np.full(len(found.indices), "", object))
 
     def _voters(self, matches: Matches) -> Neighbours:
         """Each row's nearest samples. If few have labels, only those that do are searched."""
@@ -68,35 +65,22 @@ class Electorate:
             return matches.found
         return self._space.nearest_among(matches, np.flatnonzero(self._sizes), NEIGHBOURS)
 
-    def _votes(self, found: Neighbours, labels: Array, abstains: bool) -> Votes:
-        """Count the votes. If rows abstain, the first neighbour of each is itself."""
-        every = np.arange(len(labels))
-        given = _ballots(labels, self._names, every, len(labels))
+    def _votes(self, found: Neighbours, withheld: Array) -> Votes:
+        """Count the votes. A row's `withheld` label is taken from its first neighbour, itself."""
+        every = np.arange(len(withheld))
+        abstentions = _ballots(withheld, self._names, every, len(every))
         voters = np.where(np.isfinite(found.squared_distances), self._sizes[found.indices], 0)
-        if abstains:
-            voters[:, 0] -= given.sum(axis=1)
+        voters[:, 0] -= abstentions.sum(axis=1)
         # A voter far beyond the nearest is left out, so that a small class apart is not outvoted.
         nearest = np.where(voters > 0, found.squared_distances, np.inf).min(axis=1, keepdims=True)
         near = found.squared_distances <= _REACH**2 * np.maximum(nearest, self._space.typical**2)
         near &= np.isfinite(found.squared_distances)
-
-        def tally(weights: Array) -> sparse.csr_array:
-            places = np.repeat(every, weights.shape[1]), found.indices.ravel()
-            chosen = sparse.csr_array((weights.ravel(), places), (len(labels), len(self._sizes)))
-            counts = chosen @ self._ballots
-            return counts - given if abstains else counts
-
         first = near & (voters.cumsum(axis=1) - voters < VOTERS)
         # Of two labels that tie, the one with the nearer voters wins.
         bonus = np.where(voters > 0, 1e-6 * 0.5 ** np.arange(first.shape[1]), 0)
-        winners, support = heaviest(tally(np.where(first, 1 + bonus, 0)))
+        places = np.nonzero(first)[0], found.indices[first]
+        chosen = sparse.csr_array((1 + bonus[first], places), (len(every), len(self._sizes)))
+        winners, support = heaviest(chosen @ self._ballots - abstentions)
         turnout = voters.sum(axis=1, where=first)
-        shares = support.round() / turnout.clip(1)
         votes = np.where(turnout > 0, self._names.to_numpy()[winners], "")
-        # A small class is outvoted wherever it overlaps a large one. So a label is suspect only if
-        # it is rarer around the row than in the data as a whole.
-        agreeing = tally(near.astype(float)).multiply(given).sum(axis=1)
-        share_around = agreeing / voters.sum(axis=1, where=near).clip(1)
-        share_overall = given @ (self._ballots.sum(axis=0) / self._sizes.sum())
-        outvoted = (labels != "") & (votes != labels) & (shares >= _SUSPECT_SHARE)
-        return Votes(votes, shares, outvoted & (share_around <= share_overall))
+        return Votes(votes, support.round() / turnout.clip(1))

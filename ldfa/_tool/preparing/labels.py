@@ -1,6 +1,7 @@
 """The training rows' labels: what a model keeps of them, and which spellings are one."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,11 +10,12 @@ import numpy as np
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._tool.findings.votes import Electorate
 from ldfa._tool.reading import Samples
+from ldfa._tool.reading.numbers import is_number
 from ldfa._tool.reading.samples import folded, listed, warn
 from ldfa._types import Array
 
 _MAYBE_NONE = "NA"
-_APART = 0.75  # A spelling is a separate class if this share of its rows is voted that spelling.
+_APART = 0.75  # A spelling is a class if the vote tells this share of its rows, and of the rest.
 
 
 class KnownLabels(NamedTuple):
@@ -33,29 +35,35 @@ def known_labels(labels: Array | None, graph: NeighbourGraph) -> KnownLabels | N
     return KnownLabels(labels.tolist(), graph.sample_of_row.tolist())
 
 
-def with_one_spelling(samples: Samples, graph: NeighbourGraph) -> Samples:
+def spellings_of(samples: Samples, get_graph: Callable[[], NeighbourGraph]) -> dict[str, str]:
     """Join labels that differ only in letter case, and drop NA, unless their rows lie apart.
 
-    So Aa and aa stay two, and North America stays a class.
+    So Aa and aa stay two, and North America stays a class, though never among numbers.
     """
     labels = replace(samples, spellings={_MAYBE_NONE: _MAYBE_NONE}).labels
     if labels is None:
-        return samples
-    commonest: dict[str, str] = {folded(_MAYBE_NONE): ""} if _MAYBE_NONE in labels else {}
+        return {}
+    counts = Counter(labels)
+    if all(map(is_number, counts.keys() - {"", _MAYBE_NONE})):
+        return {}
+    commonest: dict[str, str] = {folded(_MAYBE_NONE): ""} if _MAYBE_NONE in counts else {}
     variants = {}
-    for text, _ in Counter(labels).most_common():
+    for text, _ in counts.most_common():
         usual = commonest.setdefault(folded(text), text)
         if usual != text:
             variants[text] = usual
     if not variants:
-        return samples
-    votes = Electorate(graph.space, labels, graph.sample_of_row).on_training_rows(graph)
+        return {}
+    graph = get_graph()
+    votes = Electorate(graph.space, labels, graph.sample_of_row).on_training_rows(graph).winners
     for text in variants:
-        if np.mean(votes.winners[labels == text] == text) >= _APART:
+        # A spelling that most rows have wins among its rows wherever they lie.
+        others = votes[(labels != text) & (labels != "")]
+        if min(np.mean(votes[labels == text] == text), np.mean(others != text)) >= _APART:
             variants[text] = text
     if joined := [f"{a!r} and {b!r}" for a, b in variants.items() if b not in ("", a)]:
         warn(f"Read labels as one: {listed(joined, 5)}.")
-    return replace(samples, spellings=variants)
+    return variants
 
 
 def spelt_as_known(samples: Samples, known: KnownLabels | None) -> Samples:

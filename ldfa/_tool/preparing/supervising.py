@@ -14,6 +14,7 @@ from ldfa._tool.reading import Samples
 from ldfa._types import Array
 
 _HIDDEN_SHARE = 0.2
+_SHAPED = "The labels shaped this map"
 
 
 def labels_to_fit(samples: Samples) -> Array:
@@ -22,6 +23,13 @@ def labels_to_fit(samples: Samples) -> Array:
     if len(set(labels) - {""}) < 2:
         raise ValueError("--supervision needs a --label with two classes or more.")
     return pd.factorize(np.where(labels == "", None, labels))[0]  # type: ignore[call-overload]
+
+
+def caveat(estimator: Any) -> str:
+    """The sentence that goes with any picture of a supervised map, or "" for another map."""
+    if not getattr(estimator, "supervision", 0):
+        return ""
+    return f"{_SHAPED}, so it would part even random ones."
 
 
 def on_hidden_labels(
@@ -34,15 +42,15 @@ def on_hidden_labels(
     n_hidden = int(np.ceil(_HIDDEN_SHARE * len(order)))
     hidden = labelled & np.isin(graph.sample_of_row, order[:n_hidden])
     shown = labelled & ~hidden
-    if not shown.any():
-        return ""
+    # The earlier map that a fit starts from may have seen the labels that are hidden here.
+    if not shown.any() or not isinstance(estimator.init, str):
+        return caveat(estimator)
     with warnings.catch_warnings(action="ignore"):  # They have been said once.
         points = clone(estimator).fit_transform(values, np.where(shown, classes, -1))
     voters = KNeighborsClassifier(min(VOTERS, shown.sum())).fit(points[shown], classes[shown])
     right = voters.score(points[hidden], classes[hidden])
     chance = np.mean(classes[hidden] == np.bincount(classes[shown]).argmax())
     return (
-        " This map was drawn to separate the labels, so it would separate even random ones. With "
-        f"the labels of {hidden.sum():,} rows hidden from the fit, the map puts {right:.0%} of "
-        f"those among their own class. Always guessing the largest class gets {chance:.0%}."
+        f"{_SHAPED}: with {hidden.sum():,} of them hidden, {right:.0%} of those rows land in "
+        f"their class, against {chance:.0%} by guessing."
     )

@@ -8,12 +8,15 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
+import numpy as np
 import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from ldfa._io.pretrained import SENTENCE_NETWORK, SentenceNetwork, network_name
 from ldfa._tool.reading.samples import ReadOptions, Schema
+from ldfa._types import Array
 
 WORDS, ALL_WORDS = "words", "all-words"
 MOST_WORDS = 20_000
@@ -42,6 +45,36 @@ def words_of(text: str, common: frozenset[str] = frozenset()) -> Iterator[str]:
             yield from filter(_IDEOGRAPH.match, letters)
         elif run[0] not in common:
             yield run[0]
+
+
+def plain_words(text: str) -> list[str]:
+    """Every run of letters or digits, however short or common."""
+    return regex.findall(r"\w+", text.casefold())
+
+
+def text_digest(text: str) -> int:
+    """A number that two texts share if they have the same words, and that does not reveal them."""
+    return crc32(" ".join(plain_words(text)).encode(errors="replace"))
+
+
+def unknown_word_shares(
+    texts: Sequence[str], known: Sequence[str], digests: Sequence[int]
+) -> Array:
+    """The share of each text's words that are not `known`. It is 0 for a text of the `digests`.
+
+    Numbers don't count against a text, nor does any word that a fit may have dropped as common.
+    """
+    vocabulary, seen = set(known), set(digests)
+
+    def share(text: str) -> float:
+        words = set(words_of(text))
+        others = words - vocabulary - _ENGLISH
+        unknown = sum(len(word) > _MOST_LETTERS and not word.isdigit() for word in others)
+        if not unknown or text_digest(text) in seen:
+            return 0.0
+        return unknown / (unknown + len(words & vocabulary))
+
+    return np.array(list(map(share, texts)))
 
 
 def _sampled_counts(texts: Sequence[str]) -> Counter[str]:

@@ -88,7 +88,7 @@ def test_photographs_with_an_untrained_network(tiny_network, monkeypatch):
 
 def test_sensors():
     names = recipe("Sensors")
-    assert "don't belong" in names["february"].verdict
+    assert "unusually far" in names["february"].verdict
     updated = pd.read_csv("updated.csv")
     assert_python_gave_the_same(names["updated"], updated)
     assert procrustes(updated[DIMS][:600], names["january"].coordinates)[2] < 0.05

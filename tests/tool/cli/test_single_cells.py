@@ -132,8 +132,15 @@ def test_counts_are_refused_by_an_atlas_whose_normalising_cannot_be_repeated():
 
 
 def test_a_map_that_follows_the_totals_says_so():
-    with pytest.warns(ldfa.DataWarning, match="--counts"):
-        assert "each row's total" in ldfa.embed(COUNTS).verdict
+    with pytest.warns(ldfa.DataWarning, match="like totals.*--counts"):
+        ldfa.embed(COUNTS)
+
+
+@pytest.mark.filterwarnings("error:Neighbours have like totals")
+def test_whole_measurements_are_not_taken_for_counts():
+    rng = np.random.default_rng(0)
+    lengths = np.outer(2 ** (np.arange(300) % 3), rng.uniform(20, 200, 24))
+    assert "3 groups" in ldfa.embed((lengths * rng.normal(1, 0.08, (300, 24))).round()).verdict
 
 
 def test_later_cells_may_lack_a_few_genes_but_not_be_normalised_already():
@@ -153,7 +160,7 @@ def test_cells_of_a_type_that_the_atlas_lacks_get_no_vote():
         later = atlas.transform(cells()[200:], scores=True)
     unvoted = (later.table["vote"] == "").groupby(KINDS[200:] == 3).mean()
     assert unvoted[True] > 0.9 > 0.1 > unvoted[False]
-    assert "don't belong" in later.verdict
+    assert "unusually far" in later.verdict
 
 
 @pytest.mark.parametrize("with_loadings", [True, False])

@@ -34,7 +34,7 @@ def test_one_far_row_among_thousands_draws_both_the_warning_and_the_verdict():
     rows = np.random.default_rng(0).normal(size=(8000, 5))
     rows[1001] += 300
     with pytest.warns(ldfa.NoveltyWarning, match="1 of 7,000 rows"):
-        assert "don't belong" in ldfa.embed(rows[:1000]).transform(rows[1000:]).verdict
+        assert "unusually far" in ldfa.embed(rows[:1000]).transform(rows[1000:]).verdict
 
 
 @pytest.mark.parametrize("method", ["fast", "ldfa", "rlgs"])

@@ -104,6 +104,17 @@ def test_groups_that_filling_may_have_made_are_not_counted():
     assert set(made.clusters["group"]) == {0}
 
 
+@pytest.mark.parametrize("metric", ["jaccard", "cosine"])
+def test_baskets_that_share_no_item_are_in_no_cluster(metric):
+    rng, baskets = np.random.default_rng(0), np.zeros((153, 72))
+    for row in range(150):
+        baskets[row, 20 * (row % 3) + rng.choice(20, 5, replace=False)] = 1
+    baskets[150:, 60:] = np.kron(np.eye(3), np.ones(4))
+    made = ldfa.embed(baskets, metric=metric, clusters=True)
+    assert list(made.table["cluster"] < 0) == [False] * 150 + [True] * 3
+    assert made.clusters["size"].sum() == 150
+
+
 def test_labels_play_no_part_in_the_clusters(digits):
     values, _ = digits
     random_labels = np.random.default_rng(0).integers(3, size=len(values))

@@ -27,6 +27,16 @@ def test_exact_and_near_copies_name_the_earliest_row(width, caplog):
     assert "r50 (novelty" in caplog.text
 
 
+def test_a_copy_has_the_gaps_of_its_original():
+    rows = np.random.default_rng(0).normal(size=(200, 8))
+    rows[9, 0] = np.nan
+    rows[[50, 60, 70]] = rows[[5, 9, 5]]
+    rows[70, :4] = np.nan
+    with pytest.warns(ldfa.ReadingWarning, match="Filled in"):
+        found = ldfa.embed(rows, scores=True).table["duplicate_of"]
+    assert found[found != ""].to_dict() == {50: "6", 60: "10"}
+
+
 @pytest.mark.parametrize("size", [3, 8])
 def test_the_rows_of_a_rare_class_are_no_copies(size):
     rows = np.random.default_rng(0).normal(size=(500 + size, 30))

@@ -120,7 +120,7 @@ def test_a_new_batch_of_an_unseen_kind_is_not_moved_onto_the_known_ones():
     strangers = readings(0)[:200].query("kind == 0").assign(site=9, x0=0, x10=9)
     with pytest.warns(ldfa.NoveltyWarning):
         placed = made.transform(strangers, scores=True)
-    assert "don't belong" in placed.verdict
+    assert "unusually far" in placed.verdict
     assert np.mean(placed.table["vote"] == "") > 0.9
 
 
