@@ -56,7 +56,7 @@ class PublishedTable:
         dataset = row["draw"]["dataset"]
         place = row["study"], dataset, row["method"], row["setting"], seed
         scores = self._scores.get(place)
-        # One setting's seeds may lie in several rows, if their parameters are in another order.
+        # In a stored table, one setting's seeds may lie in several rows.
         maker = next((maker for maker in row["made_by"] if seed in maker["seeds"]), None)
         if not scores or maker is None:
             return None

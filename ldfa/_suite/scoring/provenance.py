@@ -45,13 +45,14 @@ def total_time(settings: Sequence[Mapping[str, Any]]) -> dict[str, int]:
 
 
 def _settings(entries: Sequence[Entry]) -> list[dict[str, Any]]:
-    runs: dict[str, list[Record]] = defaultdict(list)
+    runs: dict[str, tuple[dict[str, Any], list[Record]]] = {}
     for place, _, record in entries:
         run = {name: place[name] for name in ("study", "method", "setting")}
         run |= {name: getattr(record.run, name) for name in ("draw", "estimator", "parameters")}
-        how = {"fits_test_rows": record.run.fits_test_rows, "features": record.data.features}
-        runs[json.dumps(run | how | {"all_parameters": record.all_parameters})].append(record)
-    return [json.loads(run) | {"made_by": _makers(records)} for run, records in runs.items()]
+        run |= {"fits_test_rows": record.run.fits_test_rows, "features": record.data.features}
+        run["all_parameters"] = record.all_parameters
+        runs.setdefault(json.dumps(run, sort_keys=True), (run, []))[1].append(record)
+    return [run | {"made_by": _makers(records)} for run, records in runs.values()]
 
 
 def write_provenance(entries: Sequence[Entry], path: PathLike) -> None:
