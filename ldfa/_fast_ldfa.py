@@ -15,7 +15,7 @@ from ldfa._checks import parameters as checks
 from ldfa._checks.data import BY_ANGLE, METRICS, unit_rows
 from ldfa._checks.forms import unmasked
 from ldfa._compute.stopwatch import Stopwatch
-from ldfa._compute.threads import library_threads
+from ldfa._compute.threads import library_threads, showing_progress
 from ldfa._layout.forces import descending
 from ldfa._layout.placement import PLACING_NEIGHBOURS, place_among_neighbours, settle
 from ldfa._layout.stages import Stages
@@ -61,7 +61,6 @@ class FastLDFA(Storable, SpaceEmbedder):
         Candidate neighbours of each sample, at least 2. Half as many are found on all features.
     metric : str, default="euclidean"
         Or "cosine", "correlation", "manhattan", "jaccard", "braycurtis" or "precomputed".
-        Manhattan, Jaccard and Bray-Curtis compare every pair of rows, and take at most 150,000.
         With "precomputed", X holds distances: a square matrix, or a sparse graph of each row's
         nearest. ``transform`` then takes the distances from new rows to the training rows.
     init : "auto" or array of shape (n_samples, n_components), default="auto"
@@ -78,7 +77,7 @@ class FastLDFA(Storable, SpaceEmbedder):
     random_state : int, RandomState or None, default=None
         Seeds the principal axes and the layout.
     verbose : bool, default=False
-        Show a progress bar.
+        Show progress bars, if standard error is a terminal.
 
     Attributes
     ----------
@@ -149,10 +148,11 @@ class FastLDFA(Storable, SpaceEmbedder):
         start = self._checked_init(values.shape[0])
         classes = class_numbers(y, values.shape[0]) if self.supervision else None
 
-        if issubclass(kind, PairwiseSpace):
-            graph = self._graph_of_distances(values, kind)
-        else:
-            graph = self._graph_of_features(values, watch)
+        with showing_progress("Finding neighbours", self.verbose):
+            if issubclass(kind, PairwiseSpace):
+                graph = self._graph_of_distances(values, kind)
+            else:
+                graph = self._graph_of_features(values, watch)
         to_draw = graph
         if classes is not None:
             of_sample = np.full(len(graph.first), -1)
@@ -170,7 +170,8 @@ class FastLDFA(Storable, SpaceEmbedder):
     @within_n_jobs
     def transform(self, X: Any) -> Array:
         """Let the layout's springs settle each row of X among its nearest training samples."""
-        return self._place(X, PLACING_NEIGHBOURS, self._settle)
+        with showing_progress("Placing rows", self.verbose):
+            return self._place(X, PLACING_NEIGHBOURS, self._settle)
 
     def _place_matched(self, values: Any, matches: Matches) -> Array:
         return self._placed(matches, PLACING_NEIGHBOURS, self._settle)
@@ -228,12 +229,11 @@ class FastLDFA(Storable, SpaceEmbedder):
         built = kind.build(values, self.metric, self._count_neighbours, self.n_jobs)
         self._space = built.space
         seed = checks.draw_seed(self.random_state)
-        points = built.space.pivot_points(built.data, seed)
-        pulls = attraction.for_layout(attraction.from_distances(built.found, self.n_jobs))
-        order = np.arange(len(points))
-        return Graph(
-            pulls, built.found, points, order, built.first, built.inverse, seed, built.data
-        )
+        order = built.order
+        points = built.space.pivot_points(built.data, seed, self.n_jobs)[order]
+        found = built.found.renumbered(order)
+        pulls = attraction.for_layout(attraction.from_distances(found, self.n_jobs))
+        return Graph(pulls, found, points, order, built.first, built.inverse, seed, built.data)
 
     def _lay_out(self, graph: Graph, start: Array | None) -> Array:
         with descending(graph.seed, self.n_jobs, self.verbose) as descent:
@@ -250,7 +250,8 @@ class FastLDFA(Storable, SpaceEmbedder):
 
     def _settle(self, rows: Array, found: Neighbours) -> Array:
         if not isinstance(self._space, FeatureSpace):
-            return settle(self._coordinates, found.indices, attraction.distance_weights(found))
+            weights = attraction.distance_weights(found, self.n_jobs)
+            return settle(self._coordinates, found.indices, weights)
         return place_among_neighbours(
             rows, self._space.samples, self._coordinates, found.indices, self.n_jobs
         )

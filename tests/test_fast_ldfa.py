@@ -57,7 +57,7 @@ def test_whitened_data_keeps_its_axes():
 def test_the_paths_for_large_data_keep_every_promise(compressed, monkeypatch, tmp_path):
     monkeypatch.setattr(index, "EXACT_SEARCH_LIMIT", 100)
     monkeypatch.setattr(repellers, "_ROWS_A_TASK", 500)
-    monkeypatch.setattr(unprojected, "EXACT_SEARCH_LIMIT", 100)
+    monkeypatch.setattr(unprojected, "MOST_EXACT_ROWS", 100)
     monkeypatch.setattr(projection, "_MOST_DENSIFIED_ENTRIES", 100)
     values, labels = load_digits(return_X_y=True)
     given = sparse.csr_array(values) if compressed else values

@@ -94,35 +94,35 @@ def from_features(
     rebuilding = _rebuilding(samples, found, sharp * (1 - NEAREST_SHARE), n_jobs)
     on_axes = _even(found, n_jobs) + rebuilding
     perplexity = NEAREST_PERPLEXITY_SHARE * nearest.indices.shape[1]
-    weights = _gaussian(nearest.squared_distances, perplexity, n_jobs)
+    weights = _gaussian(nearest.squared_distances, perplexity, n_jobs, steps=10)
     by_distance = _halves(nearest.indices, weights, MUTUAL_SHARE, sharp * NEAREST_SHARE, n_jobs)
     return _mirrored(_one_way(found.indices, on_axes) + _one_way(nearest.indices, by_distance))
 
 
-def _gaussian(squared_distances: Array, perplexity: float, n_jobs: int | None) -> Array:
+def _gaussian(squared_distances: Array, perplexity: float, n_jobs: int | None, steps: int) -> Array:
     weights = np.empty(squared_distances.shape)
 
     def weigh(part: slice) -> None:
         rows = np.ascontiguousarray(squared_distances[part])
-        weights[part] = perplexity_weights(rows, perplexity, steps=10)
+        weights[part] = perplexity_weights(rows, perplexity, steps)
 
     for_each_chunk(weigh, len(weights), 4096, n_jobs)
     return weights
 
 
-def distance_weights(found: Neighbours) -> Array:
+def distance_weights(found: Neighbours, n_jobs: int | None) -> Array:
     """Gaussian weights on each row's neighbours, and none on those at infinity."""
     known = np.isfinite(found.squared_distances)
     squared = np.where(known, found.squared_distances, 0)
     padded = np.where(known, squared, 2 * squared.max(axis=1, keepdims=True))
     perplexity = max(2.0, PERPLEXITY_SHARE * known.shape[1])
-    return np.where(known, perplexity_weights(padded, perplexity), 0)
+    return np.where(known, _gaussian(padded, perplexity, n_jobs, steps=24), 0)
 
 
 def from_distances(found: Neighbours, n_jobs: int | None) -> sparse.csr_array:
     """As `from_features`, for samples that have no features to be rebuilt from."""
     share = 1 - _even_share(len(found.indices))
-    sharp = _halves(found.indices, distance_weights(found), MUTUAL_SHARE, share, n_jobs)
+    sharp = _halves(found.indices, distance_weights(found, n_jobs), MUTUAL_SHARE, share, n_jobs)
     return _mirrored(_one_way(found.indices, sharp + _even(found, n_jobs)))
 
 

@@ -118,6 +118,20 @@ def store(typing: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
     return types.void(matrix, types.intp, types.intp, vector), emit
 
 
+@intrinsic
+def prefetch(typing: Any, values: Any, place: Any) -> Any:
+    """Have values[place] brought into the cache, without waiting. It may lie out of bounds."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        first = context.make_array(values)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(first, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+    return types.void(values, types.intp), emit
+
+
 def _operation(emit_vectors: Callable[..., Any], result: Any = vector) -> Any:
     """Code generation for an operation on vectors, where a number stands for a full vector."""
 
@@ -142,11 +156,25 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
 
 
 @intrinsic
+def plus_square(typing: Any, sums: Any, gaps: Any) -> Any:
+    def emit(builder: Any, sums: Any, gaps: Any) -> Any:
+        return emit_multiply_add(builder, gaps, gaps, sums)
+
+    return _operation(emit)(sums, gaps)
+
+
+@intrinsic
 def total(typing: Any, values: Any) -> Any:
     def emit(builder: Any, values: Any) -> Any:
         return builder.extract_element(emit_totals(builder, [values]), ir.IntType(32)(0))
 
     return _operation(emit, types.float32)(values)
+
+
+@intrinsic
+def totals(typing: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """A vector whose first four lanes are the totals of these four."""
+    return _operation(lambda builder, *vectors: emit_totals(builder, list(vectors)))(a, b, c, d)
 
 
 @intrinsic

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,6 +14,9 @@ from threadpoolctl import ThreadpoolController
 from tqdm.auto import tqdm
 
 Item = TypeVar("Item")
+
+_STAGE: ContextVar[str | None] = ContextVar("stage", default=None)
+_SECONDS_UNSHOWN = 0.5  # A stage has many short steps, whose bars would only flicker.
 
 
 def chunks(n_items: int, size: int) -> list[slice]:
@@ -90,9 +94,20 @@ def library_threads(n_jobs: int | None) -> Iterator[None]:
         yield
 
 
-def progress_bar(total: int | None, title: str | None) -> Any:
-    """A bar on standard error, or a silent one if there is no title."""
-    return tqdm(total=total, desc=title, disable=title is None, leave=False)
+def progress_bar(total: int | None, title: str | None, delay: float = 0) -> Any:
+    """A bar on standard error. It is silent if it has no title, or if that is not a terminal."""
+    silent = True if title is None else None  # None lets tqdm ask whether it is.
+    return tqdm(total=total, desc=title, disable=silent, leave=False, delay=delay)
+
+
+@contextmanager
+def showing_progress(title: str, verbose: bool) -> Iterator[None]:
+    """If `verbose`, any long `for_each` within shows a bar with this title."""
+    token = _STAGE.set(title if verbose else None)
+    try:
+        yield
+    finally:
+        _STAGE.reset(token)
 
 
 def for_each(
@@ -102,10 +117,11 @@ def for_each(
     progress: str | None = None,
 ) -> None:
     """Call `work` on every item from a pool of threads, with a bar titled `progress`."""
+    delay = 0 if progress else _SECONDS_UNSHOWN
     with (
         library_threads(1),
         ThreadPoolExecutor(thread_count(n_jobs)) as pool,
-        progress_bar(len(items), progress) as bar,
+        progress_bar(len(items), progress or _STAGE.get(), delay) as bar,
     ):
         for _ in pool.map(work, items):
             bar.update()

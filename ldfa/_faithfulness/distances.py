@@ -10,6 +10,7 @@ from ldfa._checks.data import BY_ANGLE, unit_rows
 from ldfa._compute.threads import chunks
 from ldfa._neighbours import metrics
 from ldfa._neighbours.index import NeighbourIndex
+from ldfa._neighbours.metric_index import MetricIndex
 from ldfa._neighbours.precomputed import nearest_precomputed, repaired
 from ldfa._neighbours.projection import Projection
 from ldfa._neighbours.space_choice import space_for
@@ -72,20 +73,20 @@ class Pairwise:
     def __init__(self, values: Any, metric: str) -> None:
         self.values = metrics.comparable(values, metric)
         self.metric = metric
+        self._rows = metrics.Rows.of(self.values, metric)
         self.known_neighbours = values.shape[0]
 
     def block(self, rows: Array) -> tuple[Array, Array]:
-        block = metrics.between(self.values[rows], self.values, self.metric)
+        block = metrics.between(self._rows, rows, self._rows)
         return block, 1e-12 * block.max(axis=1, keepdims=True)
 
     def to_chosen(self, chosen: Array) -> Array:
-        partners = (self.values[others] for others in chosen.T)
-        return np.column_stack(
-            [metrics.paired(self.values, rows, self.metric) for rows in partners]
-        )
+        every = np.arange(len(chosen))
+        return metrics.to_chosen(self._rows, every, self._rows, np.ascontiguousarray(chosen))
 
     def candidates(self, count: int, seed: int, n_jobs: int | None) -> Array:
-        return metrics.nearest_by(self.values, self.values, self.metric, count, 1, n_jobs).indices
+        index = MetricIndex(self.values, self.metric, 1, n_jobs)
+        return index.nearest_others(self.values, count, n_jobs).indices
 
 
 class Precomputed:

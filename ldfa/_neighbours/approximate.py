@@ -1,7 +1,6 @@
 """Approximate neighbours for large data: a query scans only its nearest k-means cells."""
 
 from math import ceil
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -14,12 +13,12 @@ from ldfa._compute.simd import (
     lanes_within,
     load,
     lowest_bit,
-    multiply_add,
+    plus_square,
     splat,
     store,
 )
 from ldfa._compute.threads import for_each_chunk
-from ldfa._neighbours.exact import Neighbours, nearest
+from ldfa._neighbours.exact import Neighbours
 from ldfa._types import Array
 
 PROBED_CELLS = 16
@@ -43,20 +42,15 @@ def _enter(keys: Array, row: int, key: int) -> None:
 
 
 @inner_kernel
-def _plus_square(sums: Any, gaps: Any) -> Any:
-    return multiply_add(gaps, gaps, sums)
-
-
-@inner_kernel
 def _measure(queries: Array, rows: Array, strips: Array, strip: int, squared: Array) -> None:
     """Write the squared distances from three queries to a strip, which is read only once."""
     a, b, c = np.uint64(rows[0]), np.uint64(rows[1]), np.uint64(rows[2])
     a1 = a2 = b1 = b2 = c1 = c2 = splat(0)
     for f in range(queries.shape[1]):
         left, right = load(strips, strip, f * _STRIP), load(strips, strip, f * _STRIP + LANES)
-        a1, a2 = _plus_square(a1, left - queries[a, f]), _plus_square(a2, right - queries[a, f])
-        b1, b2 = _plus_square(b1, left - queries[b, f]), _plus_square(b2, right - queries[b, f])
-        c1, c2 = _plus_square(c1, left - queries[c, f]), _plus_square(c2, right - queries[c, f])
+        a1, a2 = plus_square(a1, left - queries[a, f]), plus_square(a2, right - queries[a, f])
+        b1, b2 = plus_square(b1, left - queries[b, f]), plus_square(b2, right - queries[b, f])
+        c1, c2 = plus_square(c1, left - queries[c, f]), plus_square(c2, right - queries[c, f])
     for place, (left, right) in enumerate(((a1, a2), (b1, b2), (c1, c2))):
         store(squared, place, 0, left)
         store(squared, place, LANES, right)
@@ -131,31 +125,36 @@ class _Cells:
         return Neighbours(self._point_of_rank[ranks], distances).first(count)
 
 
-def _nearest_centres(queries: Array, centres: Array, count: int, n_jobs: int | None) -> Array:
-    numbers = np.arange(len(centres))
-    # Dealt out in turn, each share of the centres covers the whole space.
-    n_shares = ceil(len(centres) / _CENTRES_A_CELL)
-    filed = _Cells(centres, numbers % n_shares, n_shares, numbers)
-    found = np.empty((len(queries), count), int)
+class _Centres:
+    """Finds a query's nearest centres among them all."""
 
-    def search(part: slice) -> None:
-        every_share = np.tile(np.arange(n_shares), (len(found[part]), 1))
-        found[part] = filed.scan(queries[part], every_share, count).indices
+    def __init__(self, centres: Array) -> None:
+        numbers = np.arange(len(centres))
+        self._count = len(centres)
+        # Dealt out in turn, each share of the centres covers the whole space.
+        self._shares = np.arange(ceil(len(centres) / _CENTRES_A_CELL))
+        self._filed = _Cells(centres, numbers % len(self._shares), len(self._shares), numbers)
 
-    for_each_chunk(search, len(queries), _QUERIES_A_TASK, n_jobs)
-    return found
+    def nearest(self, queries: Array, count: int, n_jobs: int | None) -> Array:
+        found = np.empty((len(queries), min(count, self._count)), int)
+
+        def search(part: slice) -> None:
+            every_share = np.tile(self._shares, (len(found[part]), 1))
+            found[part] = self._filed.scan(queries[part], every_share, found.shape[1]).indices
+
+        for_each_chunk(search, len(queries), _QUERIES_A_TASK, n_jobs)
+        return found
 
 
 def _probable_centres(queries: Array, centres: Array, count: int, n_jobs: int | None) -> Array:
-    """As `_nearest_centres`, but very many centres are filed in cells of their own."""
+    """Each query's nearest centres. Very many centres are filed in cells of their own."""
     if len(centres) <= _MOST_SCANNED_CENTRES:
-        return _nearest_centres(queries, centres, count, n_jobs)
+        return _Centres(centres).nearest(queries, count, n_jobs)
     above, cells = make_cells(centres, 0, n_jobs)
     lists = InvertedLists(centres, above, cells[:, 0], np.arange(len(centres)))
-    probed = _nearest_centres(queries, above, min(PROBED_CELLS, len(above)), n_jobs)
-    found = lists.search(queries, count, n_jobs, probed).indices
+    found = lists.search(queries, count, n_jobs).indices
     short = found[:, -1] < 0
-    found[short] = _nearest_centres(queries[short], centres, count, n_jobs)
+    found[short] = _Centres(centres).nearest(queries[short], count, n_jobs)
     return found
 
 
@@ -183,7 +182,7 @@ class InvertedLists:
     """Searches the cells whose centres are nearest to a query."""
 
     def __init__(self, points: Array, centres: Array, cells: Array, tie_ranks: Array) -> None:
-        self._centres = centres
+        self._centres = _Centres(centres)
         self._cells = _Cells(points, cells, len(centres), tie_ranks)
 
     def search(
@@ -191,8 +190,7 @@ class InvertedLists:
     ) -> Neighbours:
         """Search each query's `probed` or nearest cells. If they hold too few, the index is -1."""
         if probed is None:
-            n_probed = min(PROBED_CELLS, len(self._centres))
-            probed = nearest(queries, self._centres, n_probed, n_jobs).indices
+            probed = self._centres.nearest(queries, PROBED_CELLS, n_jobs)
         by_cell = np.argsort(probed[:, 0])
         found = Neighbours.empty(len(queries), count)
 

@@ -1,6 +1,6 @@
 """Exact nearest neighbours, in chunks, the same whatever the batch or the thread count."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,11 @@ class Neighbours(NamedTuple):
     def without_self(self) -> "Neighbours":
         """Drop the first column, where each point was found as its own nearest."""
         return Neighbours(self.indices[:, 1:], self.squared_distances[:, 1:])
+
+    def without(self, selves: Array) -> "Neighbours":
+        """Drop the point that each query stands for, or else its furthest unless that is all."""
+        self_last = np.argsort(self.indices == selves[:, None], axis=1, kind="stable")
+        return self.at(self_last[:, : max(1, self_last.shape[1] - 1)])
 
     def at(self, places: Array) -> "Neighbours":
         """Keep the columns that each query's row of `places` names."""
@@ -101,8 +106,13 @@ def nearest(
     count: int,
     n_jobs: int | None = None,
     tie_ranks: Array | None = None,
+    shadows: tuple[Array, Any] | None = None,
 ) -> Neighbours:
-    """The `count` points nearest to each query. Ties go to the lower of `tie_ranks`, or index."""
+    """The `count` points nearest to each query. Ties go to the lower of `tie_ranks`, or index.
+
+    `shadows` stand in for the queries and the points where pairs are ruled out. If their products
+    are never lower than the true ones, they change no result.
+    """
     points = np.ascontiguousarray(points)
     queries = np.ascontiguousarray(queries, points.dtype)
     ranks = np.arange(len(points)) if tie_ranks is None else tie_ranks
@@ -114,9 +124,11 @@ def nearest(
         return slack * np.einsum("ij,ij->i", rows, rows)
 
     point_norms = lowered_norms(points)
+    left, right = shadows or (queries, points)
 
     def search(part: slice) -> None:
-        bounds = lowered_norms(queries[part]), point_norms, queries[part] @ points.T
+        products = np.ascontiguousarray(left[part] @ right.T)
+        bounds = lowered_norms(queries[part]), point_norms, products
         _select(queries[part], points, bounds, ranks, found.of(part))
 
     for_each_chunk(search, len(queries), min(256, _CHUNK_PAIRS // len(points)), n_jobs)

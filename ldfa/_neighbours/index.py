@@ -11,7 +11,7 @@ from ldfa._neighbours.exact import Neighbours, nearest
 from ldfa._neighbours.novelty import SAMPLED_ROWS, SCORED_NEIGHBOURS, mean_distances
 from ldfa._types import Array
 
-EXACT_SEARCH_LIMIT = 20_000  # Up to so many points, exact search is about as quick.
+EXACT_SEARCH_LIMIT = 14_000  # Up to so many points, exact search takes a fraction of a second.
 
 
 def random_ranks(count: int) -> Array:
@@ -40,8 +40,9 @@ class NeighbourIndex:
         return cls(points, random_ranks(len(points)))
 
     def approximate_if_large(self, seed: int, n_jobs: int | None) -> Self:
-        if len(self.points) <= EXACT_SEARCH_LIMIT:
-            return self
+        return self if len(self.points) <= EXACT_SEARCH_LIMIT else self.with_cells(seed, n_jobs)
+
+    def with_cells(self, seed: int, n_jobs: int | None) -> Self:
         centres, probed = make_cells(self.points, seed, n_jobs)
         index = replace(self, cell_centres=centres, cells=probed[:, 0].copy())
         index._unused_probes.append(probed)
@@ -91,9 +92,8 @@ class NeighbourIndex:
 
     def nearest_others(self, chosen: Array, queries: Array, residuals: Array | None) -> Neighbours:
         """The few nearest to queries that stand for the `chosen` points, at full distances."""
-        found = self.query(queries, min(SCORED_NEIGHBOURS + 1, len(self.points)), -1)
-        self_last = np.argsort(found.indices == chosen[:, None], axis=1, kind="stable")
-        others = found.at(self_last[:, : max(1, self_last.shape[1] - 1)])
+        count = min(SCORED_NEIGHBOURS + 1, len(self.points))
+        others = self.query(queries, count, -1).without(chosen)
         return Neighbours(others.indices, self.full_distances(queries, residuals, others))
 
     def spacing_of(self, indices: Array) -> Array:

@@ -1,16 +1,17 @@
-"""The two spaces that have no index, and know only the distances between pairs of rows."""
+"""The two spaces that know only the distances between pairs of rows."""
 
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ldfa._checks.data import densified
 from ldfa._neighbours import metrics, precomputed
 from ldfa._neighbours.exact import Neighbours
+from ldfa._neighbours.metric_index import MetricIndex
 from ldfa._neighbours.novelty import spacings_of
 from ldfa._neighbours.precomputed import nearest_precomputed
 from ldfa._neighbours.space import Matches, Space, distinct_rows
@@ -25,6 +26,7 @@ class Built(NamedTuple):
     first: Array  # as `distinct_rows` gives them
     inverse: Array
     found: Neighbours  # each sample's nearest others
+    order: Array  # of the samples, in which neighbours are close together if that is known
 
 
 class PairwiseSpace(Space):
@@ -38,7 +40,7 @@ class PairwiseSpace(Space):
         """Build the space. `count_neighbours` turns the number of samples into that to find."""
 
     @abstractmethod
-    def pivot_points(self, data: Any, seed: int) -> Array:
+    def pivot_points(self, data: Any, seed: int, n_jobs: int | None) -> Array:
         """Rough coordinates that keep the samples' long distances."""
 
     def spacing_of(self, indices: Array) -> Array:
@@ -64,7 +66,7 @@ class MetricSpace(PairwiseSpace):
 
     @classmethod
     def check(cls, values: Any, metric: str) -> None:
-        metrics.check_rows(values.shape[0], metric)
+        """Negative amounts are refused as the rows are made `comparable`."""
 
     @classmethod
     def build(
@@ -72,35 +74,46 @@ class MetricSpace(PairwiseSpace):
     ) -> Built:
         rows = metrics.comparable(values, metric)
         # `distinct_rows` compares floats, which hold 53 of a digest's 64 bits.
-        first, inverse = distinct_rows(precomputed.row_digests(rows) // 2**11)
+        keys = precomputed.row_digests(rows) // 2**11 if sparse.issparse(rows) else rows
+        first, inverse = distinct_rows(keys)
         samples = rows[first]
-        unit = float(abs(rows).max()) if metric == "manhattan" else 1.0
+        unit = float(max(rows.max(), -rows.min())) if metric == "manhattan" else 1.0
         count = count_neighbours(len(first))
-        found = metrics.nearest_by(samples, samples, metric, count, unit, n_jobs)
+        index = MetricIndex(samples, metric, unit, n_jobs)
+        found = index.nearest_others(samples, count, n_jobs)
         space = cls(samples, metric, unit, *spacings_of(found))
-        return Built(space, samples, first, inverse, found)
+        space._indexes.append(index)
+        return Built(space, samples, first, inverse, found, index.local_order)
 
-    def pivot_points(self, data: Any, seed: int) -> Array:
-        pivots = data[precomputed.pivots(data.shape[0], seed)]
-        return precomputed.from_pivots(metrics.between(data, pivots, self.metric))
+    @cached_property
+    def _indexes(self) -> list[MetricIndex]:
+        """The index, once it is built. A stored model builds it again for its first search."""
+        return []
+
+    def _index(self, n_jobs: int | None) -> MetricIndex:
+        if not self._indexes:
+            self._indexes.append(MetricIndex(self.samples, self.metric, self.unit, n_jobs))
+        return self._indexes[0]
+
+    def pivot_points(self, data: Any, seed: int, n_jobs: int | None) -> Array:
+        pivots = metrics.Rows.of(data[precomputed.pivots(data.shape[0], seed)], self.metric)
+        lengths = metrics.from_all(metrics.Rows.of(data, self.metric), pivots, n_jobs)
+        return precomputed.from_pivots(lengths)
 
     def columns(self, values: Any) -> Any:
-        return metrics.comparable(values, self.metric)
+        return metrics.comparable(values, self.metric, like=self.samples)
 
     def nearest_others(self, data: Any, count: int) -> Neighbours:
-        return metrics.nearest_by(data, data, self.metric, count, self.unit, -1)
+        return self._index(-1).nearest_others(data, count, -1)
 
     def nearest_among(self, matches: Matches, chosen: Array, count: int) -> Neighbours:
-        count = min(count, len(chosen))
-        candidates = self.samples[chosen]
-        found = metrics.nearest_by(matches.given, candidates, self.metric, count, self.unit, -1)
+        index = MetricIndex(self.samples[chosen], self.metric, self.unit, -1)
+        found = index.query(matches.given, min(count, len(chosen)), -1)
         return found._replace(indices=chosen[found.indices])
 
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
-        values = sparse.csr_array(values) if sparse.issparse(self.samples) else densified(values)
         rows = self.columns(values)
-        count = min(count, len(self.spacings))
-        found = metrics.nearest_by(rows, self.samples, self.metric, count, self.unit, n_jobs)
+        found = self._index(n_jobs).query(rows, min(count, len(self.spacings)), n_jobs)
         return self.as_matches(rows, found)
 
 
@@ -142,9 +155,9 @@ class DistanceSpace(PairwiseSpace):
             raise ValueError("The graph links no two different samples. Give it more neighbours.")
         digests = precomputed.row_digests(values)
         space = cls(first, inverse, unit, *spacings_of(found), digests, zeros_are_gaps)
-        return Built(space, distances, first, inverse, found)
+        return Built(space, distances, first, inverse, found, np.arange(len(first)))
 
-    def pivot_points(self, data: Any, seed: int) -> Array:
+    def pivot_points(self, data: Any, seed: int, n_jobs: int | None) -> Array:
         pivots = precomputed.pivots(data.shape[0], seed)
         return precomputed.from_pivots(precomputed.distances_to(data, pivots))
 

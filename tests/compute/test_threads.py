@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from ldfa import FastLDFA
+from ldfa import FastLDFA, embed
 from ldfa._compute.threads import library_threads, thread_count
 from ldfa._neighbours import index
 
@@ -56,3 +56,19 @@ def test_a_forked_child_places_rows_as_its_parent_does(digits, monkeypatch):
     child.join(60)
     child.kill()
     assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+@pytest.mark.parametrize("quiet", [True, False])
+def test_progress_goes_to_a_terminal_and_never_to_a_log(
+    digits, is_terminal, quiet, capsys, monkeypatch
+):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: is_terminal)
+    monkeypatch.setattr("ldfa._compute.threads._SECONDS_UNSHOWN", 0)
+    embed(digits[0][:100], quiet=quiet).transform(digits[0][100:110], quiet=quiet)
+    shown = capsys.readouterr().err
+    if is_terminal and not quiet:
+        for stage in "Finding neighbours", "Laying out", "Judging the map", "Placing rows":
+            assert stage in shown
+    else:
+        assert shown == ""

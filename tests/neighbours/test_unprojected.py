@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from ldfa._neighbours import unprojected
 from ldfa._neighbours.unprojected import nearest_among, nearest_of_all
 
 ROWS = sparse.random_array((150, 400), density=0.2, random_state=0).toarray()
@@ -23,3 +24,15 @@ def test_unsorted_rows_in_single_precision_keep_their_cells():
     values = sparse.csr_array(ROWS[:, ::-1].astype(np.float32))[:, np.arange(400)[::-1]]
     assert not values.has_sorted_indices
     np.testing.assert_array_equal(nearest_of_all(values, 5, 1).indices, RANKED[:, :5])
+
+
+@pytest.mark.parametrize("kind", ["near a subspace", "mostly zero"])
+def test_ruling_pairs_out_by_shadows_changes_no_neighbour(kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(2500, 6)) @ rng.normal(size=(6, 260)) + rng.random((2500, 260))
+    if kind == "mostly zero":
+        values = rng.poisson(0.03, values.shape).astype(float)
+    assert unprojected._shadows(values.astype(np.float32), 10) is not None
+    found = nearest_of_all(values, 10, 1)
+    monkeypatch.setattr(unprojected, "_shadows", lambda rows, count: None)
+    np.testing.assert_array_equal(found, nearest_of_all(values, 10, 1))
