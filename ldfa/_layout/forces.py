@@ -10,10 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from ldfa._compute.kernels import inner_kernel, kernel, reordering_kernel
+from ldfa._compute.simd import LANES, aligned, load, multiply_add, plus_square, splat, store, totals
 from ldfa._compute.threads import library_threads, progress_bar, thread_count
 from ldfa._layout.eigenvectors import fix_signs
 from ldfa._layout.long_range import Anchors, LongSprings
 from ldfa._layout.repellers import choose_repeller
+from ldfa._layout.repulsion import FEW_AXES
 from ldfa._types import Array
 
 MOMENTUM = 0.9
@@ -65,6 +67,47 @@ def attract(
         stiffness[row] = total
 
 
+@reordering_kernel
+def _attract_along_few_axes(
+    padded: Array,
+    starts: Array,
+    others: Array,
+    weights: Array,
+    first: int,
+    pulls: Array,
+    stiffness: Array,
+) -> None:
+    """As `attract`, for an `aligned` layout, in which a point is a vector or a few."""
+    sums = np.empty((1, padded.shape[1]), np.float32)
+    springs = np.empty((1, len(padded) + LANES), np.float32)  # first, their squared lengths
+    for row in range(len(pulls)):
+        i = first + row
+        start, last = starts[i], starts[i + 1] - 1
+        for a in range(start, last + 1, 4):
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            to_a = to_b = to_c = to_d = splat(0)
+            for column in range(0, padded.shape[1], LANES):
+                here = load(padded, i, column)
+                to_a = plus_square(to_a, load(padded, others[np.uint64(a)], column) - here)
+                to_b = plus_square(to_b, load(padded, others[np.uint64(b)], column) - here)
+                to_c = plus_square(to_c, load(padded, others[np.uint64(c)], column) - here)
+                to_d = plus_square(to_d, load(padded, others[np.uint64(d)], column) - here)
+            store(springs, 0, a - start, totals(to_a, to_b, to_c, to_d))
+        entries = range(np.uint64(start), np.uint64(last + 1))
+        total = np.float32(0)
+        for place, entry in enumerate(entries):
+            springs[0, place] = weights[entry] / (np.float32(1) + springs[0, place])
+            total += springs[0, place]
+        for column in range(0, padded.shape[1], LANES):
+            pull = splat(0)
+            for place, entry in enumerate(entries):
+                pull = multiply_add(load(padded, others[entry], column), springs[0, place], pull)
+            store(sums, 0, column, pull)
+        for axis in range(pulls.shape[1]):
+            pulls[row, axis] = sums[0, axis] - total * padded[i, axis]
+        stiffness[row] = total
+
+
 @kernel
 def _move(
     layout: Array,
@@ -77,9 +120,9 @@ def _move(
 ) -> None:
     """Take a step with momentum, divided by stiffness so that hubs and strays move alike."""
     momentum, weight = np.float32(MOMENTUM), np.float32(balance)
-    for axis in range(layout.shape[1]):
-        for i in range(len(layout)):
-            step = np.float32(rate) / (stiffness[i] + np.float32(0.1))
+    for i in range(len(layout)):
+        step = np.float32(rate) / (stiffness[i] + np.float32(0.1))
+        for axis in range(layout.shape[1]):
             force = pulls[i, axis] + weight * pushes[i, axis]
             velocity[i, axis] = speed = momentum * velocity[i, axis] + step * force
             layout[i, axis] += speed
@@ -127,10 +170,15 @@ class Descent:
         velocity, pulls, pushes = np.zeros((3, *layout.shape), np.float32)
         stiffness = np.empty(n_points, np.float32)
         edges = graph.indptr, graph.indices, graph.data
-        repeller = choose_repeller(layout, self.seed)
+        is_detail = isinstance(springs, Anchors)
+        repeller = choose_repeller(layout, self.seed, is_detail)
+        padded = aligned(layout) if layout.shape[1] in FEW_AXES else None
 
         def pull(rows: slice) -> None:
-            attract(layout, *edges, rows.start, pulls[rows], stiffness[rows])
+            if padded is None:
+                attract(layout, *edges, rows.start, pulls[rows], stiffness[rows])
+            else:
+                _attract_along_few_axes(padded, *edges, rows.start, pulls[rows], stiffness[rows])
             if springs:
                 springs.pull(layout, rows, pulls)
 
@@ -141,10 +189,12 @@ class Descent:
         each = self.pool.map if self.pool and len(repeller.tasks) > 1 else map
         for step, strength in enumerate(exaggerations):
             rate = min(1, 2.5 * (1 - step / len(exaggerations))) if settle else 1
+            if padded is not None:
+                padded[:, : layout.shape[1]] = layout
             if springs:
                 springs.prepare(layout)
             if step % repeller.steps_a_push == 0:
-                repeller.prepare(step, settling=rate < 0.7 and isinstance(springs, Anchors))
+                repeller.prepare(step, settling=is_detail and rate < 0.7)
                 total = sum(each(pull_and_push, repeller.tasks))
             else:
                 list(each(pull, repeller.tasks))

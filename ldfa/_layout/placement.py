@@ -20,6 +20,7 @@ def settle(coordinates: Array, indices: Array, weights: Array) -> Array:
     A plain weighted mean would drop a row whose neighbours lie in two clusters between them.
     """
     placed = np.empty((len(indices), coordinates.shape[1]))
+    moved = np.empty(coordinates.shape[1])
     for row in range(len(indices)):
         anchors = coordinates[indices[row]]
         point = placed[row]
@@ -29,16 +30,21 @@ def settle(coordinates: Array, indices: Array, weights: Array) -> Array:
             for n in range(len(anchors)):
                 if weights[row, n] > 0:  # most are not, and logarithms are slow
                     cost += weights[row, n] * np.log1p(squared_distance(candidate, anchors[n]))
+                    if 0 <= best <= cost:
+                        break
             if best < 0 or cost < best:
                 point[:], best = candidate, cost
         for _ in range(_ROUNDS):
-            moved, total = np.zeros(len(point)), 0.0
+            moved[:], total = 0, 0.0
             for n in range(len(anchors)):
+                if weights[row, n] == 0:
+                    continue
                 spring = weights[row, n] / (1 + squared_distance(point, anchors[n]))
                 total += spring
                 for axis in range(len(point)):
                     moved[axis] += spring * anchors[n, axis]
-            point[:] = moved / total
+            for axis in range(len(point)):
+                point[axis] = moved[axis] / total
     return placed
 
 

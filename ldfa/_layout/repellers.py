@@ -6,14 +6,15 @@ import numpy as np
 
 from ldfa._compute.threads import chunks
 from ldfa._layout import tree
-from ldfa._layout.repulsion import repulsion
+from ldfa._layout.repulsion import FEW_AXES, repulsion
 from ldfa._types import Array
 
 ALL_PAIRS_LIMIT = 3000  # Up to so many points, all pairs repel.
 ALL_PAIRS_LIMIT_IN_THE_PLANE = 800
 GROUP = 512
 _ROWS_A_TASK = 8192
-_COARSE_OPENING, _FINE_OPENING = 0.8, 0.6
+_LARGE = 14_000  # Above so many points, rougher pushes give as good a map.
+_OPENINGS, _LARGE_OPENINGS = (0.8, 0.6), (1.0, 0.7)  # Each pair is the coarse and the fine one.
 _STEPS_A_TREE = 20  # In between, the nodes follow their points and only grow less compact.
 _SPARE_WIDE_LEAVES = 512  # So many wide leaves cost less than a new tree.
 
@@ -22,7 +23,7 @@ class AllPairs:
     """Every point repels every other, in a single task."""
 
     strongest = 1e3  # The pushes may be scaled by at most this.
-    steps_a_push = 1
+    steps_a_push = 1  # The pushes change slowly, so may serve for several steps.
 
     def __init__(self, layout: Array) -> None:
         self.layout = layout
@@ -45,9 +46,12 @@ class RandomGroups(AllPairs):
 
     strongest = 0.3  # where points rarely meet, a meeting must not kick one out of its cluster
 
-    def __init__(self, layout: Array, seed: int) -> None:
+    def __init__(self, layout: Array, seed: int, is_detail: bool) -> None:
         size = len(layout)
         n_tasks = ceil(size / _ROWS_A_TASK)
+        if layout.shape[1] in FEW_AXES:
+            n_tasks += n_tasks % 2  # An even number keeps two cores busy.
+            self.steps_a_push = 1 if is_detail else 2
         self.layout = layout
         self.tasks = chunks(size, ceil(size / n_tasks))
         self._order = np.arange(size)
@@ -67,7 +71,7 @@ class RandomGroups(AllPairs):
 class NearAndFar(AllPairs):
     """In the plane: exact from the points nearby, and from a tree's centroids beyond."""
 
-    def __init__(self, layout: Array) -> None:
+    def __init__(self, layout: Array, is_detail: bool = True) -> None:
         size = len(layout)
         n_tasks = 2 * ceil(size / (2 * _ROWS_A_TASK))  # An even number keeps two cores busy.
         self.layout = layout
@@ -76,11 +80,12 @@ class NearAndFar(AllPairs):
         self._order = np.arange(size, dtype=np.int32)
         self._sorted = np.empty_like(layout)
         self._most_wide = 0
-        # The pushes change slowly, so a large layout saves a third of its time by using them twice.
-        self.steps_a_push = 2 if size > ALL_PAIRS_LIMIT else 1
+        self._coarse, self._fine = _LARGE_OPENINGS if size > _LARGE else _OPENINGS
+        if size > ALL_PAIRS_LIMIT:
+            self.steps_a_push = 4 if size > _LARGE and not is_detail else 2
 
     def prepare(self, step: int, settling: bool) -> None:
-        self._opening = _FINE_OPENING if settling else _COARSE_OPENING
+        self._opening = self._fine if settling else self._coarse
         wide = self._follow_points()
         # When a leaf's points fly apart, the cost heads for that of all pairs.
         if step % _STEPS_A_TREE == 0 or wide > self._most_wide:
@@ -92,7 +97,7 @@ class NearAndFar(AllPairs):
         """Fit the nodes to where their points are now, and count the wide leaves."""
         self.layout.take(self._order, axis=0, out=self._sorted, mode="clip")
         tree.summarise(self._sorted, self._tree)
-        return tree.count_wide_leaves(self._tree, _COARSE_OPENING)
+        return tree.count_wide_leaves(self._tree, self._coarse)
 
     def push(self, task: slice, pushes: Array) -> float:
         return tree.repel(
@@ -100,7 +105,10 @@ class NearAndFar(AllPairs):
         )
 
 
-def choose_repeller(layout: Array, seed: int) -> AllPairs:
-    if layout.shape[1] == 2 and len(layout) > ALL_PAIRS_LIMIT_IN_THE_PLANE:
-        return NearAndFar(layout)
-    return AllPairs(layout) if len(layout) <= ALL_PAIRS_LIMIT else RandomGroups(layout, seed)
+def choose_repeller(layout: Array, seed: int, is_detail: bool) -> AllPairs:
+    """The broad arrangement can do with rougher pushes than the detail."""
+    size, n_axes = layout.shape
+    if n_axes == 2 and size > ALL_PAIRS_LIMIT_IN_THE_PLANE:
+        return NearAndFar(layout, is_detail)
+    limit = 2 * GROUP if n_axes in FEW_AXES and not is_detail else ALL_PAIRS_LIMIT
+    return AllPairs(layout) if size <= limit else RandomGroups(layout, seed, is_detail)

@@ -2,10 +2,16 @@
 
 import numpy as np
 
-from ldfa._compute.kernels import reordering_kernel
+from ldfa._compute.kernels import kernel, reordering_kernel
+from ldfa._compute.rowwise import dot_aligned_rows
+from ldfa._compute.simd import LANES, load, plus_square, splat, store
+from ldfa._compute.simd import total as sum_of_lanes
 from ldfa._compute.threads import chunks
 from ldfa._types import Array
 
+FEW_AXES = range(3, 17)  # With more, matrix products are as quick as vectors of points.
+_FAR = 1e6  # Points that only fill a vector lie so far off.
+_ROWS = 8  # The kernels of so many points stay in the fastest cache.
 _BLOCK = 256  # A block of pairs this wide stays in cache.
 
 
@@ -24,6 +30,43 @@ def _in_the_plane(points: Array) -> tuple[Array, float]:
             push_y += q * q * dy
         pushes[i, 0], pushes[i, 1] = push_x, push_y
         total += float(kernels)
+    return pushes, total
+
+
+@kernel
+def _along_few_axes(points: Array) -> tuple[Array, float]:
+    size, n_axes = points.shape
+    width = (size + 2 * LANES - 1) // (2 * LANES) * (2 * LANES)
+    columns = np.full((n_axes + 1, width), _FAR, np.float32)
+    for i in range(size):
+        for axis in range(n_axes):
+            columns[axis, i] = points[i, axis]
+        columns[n_axes, i] = 1
+    for i in range(size, width):
+        columns[n_axes, i] = 0
+    squares, sums = np.empty((_ROWS, width), np.float32), np.empty((_ROWS, n_axes + 1), np.float32)
+    pushes = np.empty_like(points)
+    total = -float(size)
+    for first in range(0, size, _ROWS):
+        n_rows = min(_ROWS, size - first)
+        for row in range(n_rows):
+            kernels = splat(0)
+            for j in range(0, width, 2 * LANES):
+                left = right = splat(1)
+                for axis in range(n_axes):
+                    here = points[np.uint64(first + row), axis]
+                    left = plus_square(left, load(columns, axis, j) - here)
+                    right = plus_square(right, load(columns, axis, j + LANES) - here)
+                left, right = 1 / left, 1 / right
+                kernels += left + right
+                store(squares, row, j, left * left)
+                store(squares, row, j + LANES, right * right)
+            total += sum_of_lanes(kernels)
+        dot_aligned_rows(squares[:n_rows], columns, sums)
+        for row in range(n_rows):
+            for axis in range(n_axes):
+                here = points[first + row, axis]
+                pushes[first + row, axis] = here * sums[row, n_axes] - sums[row, axis]
     return pushes, total
 
 
@@ -59,4 +102,6 @@ def _by_matrix_products(points: Array) -> tuple[Array, float]:
 
 def repulsion(points: Array) -> tuple[Array, float]:
     """Each point's sum of q^2 (y_i - y_j), and the sum of q over all ordered pairs. float32."""
+    if points.shape[1] in FEW_AXES:
+        return _along_few_axes(points)
     return _in_the_plane(points) if points.shape[1] == 2 else _by_matrix_products(points)

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from ldfa._compute.simd import aligned
+from ldfa._layout.forces import _attract_along_few_axes
 from ldfa._layout.placement import settle
 from ldfa._layout.repellers import NearAndFar
 from ldfa._layout.repulsion import repulsion
 
 
-@pytest.mark.parametrize("n_components", [1, 2, 5])
+@pytest.mark.parametrize("n_components", [1, 2, 3, 5, 16, 17])
 def test_repulsion_is_the_sum_over_pairs(n_components):
     points = np.random.default_rng(0).normal(size=(300, n_components)).astype(np.float32)
     offsets = points[:, None] - points
@@ -15,6 +18,21 @@ def test_repulsion_is_the_sum_over_pairs(n_components):
     pushes, total = repulsion(points)
     np.testing.assert_allclose(pushes, (q[:, :, None] ** 2 * offsets).sum(axis=1), atol=1e-3)
     assert total == pytest.approx(q.sum() - 300, rel=1e-4)
+
+
+@pytest.mark.parametrize("n_components", [3, 10, 16])
+def test_attraction_is_the_sum_over_links(n_components):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(60, n_components)).astype(np.float32)
+    weights = rng.random((60, 60), np.float32) * (rng.random((60, 60)) < np.linspace(0, 1, 60)).T
+    graph = sparse.csr_array(weights)
+    pulls, stiffness = np.empty_like(points), np.empty(60, np.float32)
+    links = graph.indptr, graph.indices, graph.data
+    _attract_along_few_axes(aligned(points), *links, 0, pulls, stiffness)
+    springs = weights / (1 + cdist(points, points, "sqeuclidean"))
+    expected = (springs[:, :, None] * (points - points[:, None])).sum(axis=1)
+    np.testing.assert_allclose(pulls, expected, atol=1e-4)
+    np.testing.assert_allclose(stiffness, springs.sum(axis=1), rtol=1e-4)
 
 
 def clustered(rng, size):
