@@ -6,6 +6,7 @@ true distances, for as long as it finds nearer samples. Rough coordinates miss r
 sparse row also starts from the samples that share its rarest columns.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,20 @@ def _links_both_ways(nearest: Array) -> Array:
 
 
 @kernel
+def _new_links(links: Array, earlier: Array) -> Array:
+    """The `links`, where the sample itself takes the place of those that it had `earlier`."""
+    new = links.copy()
+    for sample in range(len(links)):
+        for place in range(links.shape[1]):
+            repeats = 0
+            for other in range(earlier.shape[1]):
+                repeats += earlier[sample, other] == links[sample, place]
+            if repeats:
+                new[sample, place] = sample
+    return new
+
+
+@kernel
 def _share_rare_columns(
     rows: Rows, which: Array, by_column: tuple[Array, Array], sizes: Array, found: Array
 ) -> None:
@@ -80,19 +95,22 @@ def _walk(
     rows: Rows,
     which: Array,
     starts: Array,
-    graph: tuple[Rows, Array, Array],
+    graph: tuple[Rows, Array, Array, Array],
     found: tuple[Array, Array],
 ) -> None:
     """Enter each row's `starts` among its nearest, and then all that its nearest are linked to."""
-    samples, links, ranks = graph
+    samples, links, links_of_starts, ranks = graph
     cells = np.zeros(rows.width, rows.cells.dtype)
     measured_for, followed_for = np.full(len(ranks), -1), np.full(len(ranks), -1)
+    started_for = np.full(len(ranks), -1)
     most = max(starts.shape[1], links.shape[1])
     unmeasured, apart = np.empty(most, np.int64), np.empty(most)
     for place, row in enumerate(which):
         offset = spread(rows, row, cells)
         indices, distances = found[0][place], found[1][place]
         candidates = starts[place]
+        for sample in candidates:
+            started_for[sample] = place
         while True:
             count = 0
             for sample in candidates:  # Each is written, as a branch would be slower.
@@ -108,8 +126,9 @@ def _walk(
                 slot += 1
             if slot == len(indices):
                 break
-            followed_for[indices[slot]] = place
-            candidates = links[indices[slot]]
+            nearest = indices[slot]
+            followed_for[nearest] = place
+            candidates = (links_of_starts if started_for[nearest] == place else links)[nearest]
         wipe(rows, row, cells)
 
 
@@ -147,7 +166,9 @@ class MetricIndex:
             order = np.argsort(self._rough.cells[starts[:, 0]])  # type: ignore[index]
             starts = self._with_sharers(queries, starts, n_jobs)
         kept = min(max(count, _STARTS), len(self._ranks))  # With few, a walk would end too soon.
-        return self._squared(self._walked(queries, order, starts, kept, n_jobs).first(count))
+        return self._squared(
+            self._walked(queries, order, starts, self._links, kept, n_jobs).first(count)
+        )
 
     def nearest_others(self, samples: Any, count: int, n_jobs: int | None) -> Neighbours:
         """The `count` others nearest to each of the index's `samples`."""
@@ -191,23 +212,33 @@ class MetricIndex:
 
     def _link(self, starts: Array, n_jobs: int | None) -> None:
         """Link the samples, and walk from each until a trial shows that little would be gained."""
-        order = self.local_order
         tried = self._ranks[:_TRIED_ROWS]
+        walk = partial(self._walked, self._samples, count=_LINKS + 1, n_jobs=n_jobs)
+        unfollowed = self._links
         for _ in range(_MOST_ROUNDS):
-            self._nearest = self._walked(self._samples, order, starts, _LINKS + 1, n_jobs)
+            self._nearest = walk(self.local_order, starts, unfollowed)
             starts = self._nearest.indices
-            self._links = _links_both_ways(np.ascontiguousarray(starts[:, 1:]))
-            trial = self._walked(self._samples, tried, starts, _LINKS + 1, n_jobs).of(tried)
+            links = _links_both_ways(np.ascontiguousarray(starts[:, 1:]))
+            # A walk has followed the earlier links of all that it ended with.
+            unfollowed = _new_links(links, self._links)
+            self._links = links
+            trial = walk(tried, starts, unfollowed).of(tried)
             lost = self._nearest.squared_distances[tried] > trial.squared_distances[:, -1:]
             if lost.mean() < _LEAST_GAIN:
                 break
 
     def _walked(
-        self, rows: Rows, which: Array, starts: Array, count: int, n_jobs: int | None
+        self,
+        rows: Rows,
+        which: Array,
+        starts: Array,
+        links_of_starts: Array,
+        count: int,
+        n_jobs: int | None,
     ) -> Neighbours:
         """The nearest that walks from their `starts` find. Only the rows `which` are filled in."""
         found = Neighbours.empty(len(starts), count)
-        graph = self._samples, self._links, self._ranks
+        graph = self._samples, self._links, links_of_starts, self._ranks
 
         def walk(part: slice) -> None:
             some = which[part]
