@@ -62,7 +62,7 @@ def _gaussian_rows() -> tuple[Array, None]:
 
 
 def fashion(data_dir: Path) -> None:
-    _race("60,000 Fashion-MNIST images", partial(fashion_images, data_dir), 0.4, ["PaCMAP"])
+    _race("60,000 Fashion-MNIST images", partial(fashion_images, data_dir), 0.3, ["PaCMAP"])
 
 
 def clustered(data_dir: Path) -> None:

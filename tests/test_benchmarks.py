@@ -36,6 +36,16 @@ def test_the_time_of_a_whole_map_includes_its_fit(benchmark):
     assert 0 < found["of which the fit"] < found["seconds"]
 
 
+@pytest.mark.parametrize("path", ["sparse-jaccard", "labels", "transform"])
+def test_more_rows_take_more_memory_on_a_path(benchmark, path):
+    every_path = benchmark("every_path")
+    counts, topics = every_path.word_counts(400)
+    way = every_path.PATHS[path]
+    every_path.our_figures(way, counts[:, :40], topics, 30)
+    few, many = (every_path.our_figures(way, counts[:, :40], topics, n)[1] for n in (30, 300))
+    assert 0 < few < many < 100
+
+
 def test_the_peak_memory_is_in_gigabytes(benchmark):
     peak = benchmark("wide_pca")._reduce(700, 600, 550)[1]
     assert psutil.Process().memory_info().rss / 2 < peak * 1e9 < psutil.virtual_memory().total

@@ -154,7 +154,8 @@ def test_a_bad_parameter_is_named(digits, settings):
         LDFA(**settings).fit(digits[0])
 
 
-def test_progress_is_shown_only_when_asked_for(digits, capsys):
+def test_progress_is_shown_only_when_asked_for(digits, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     LDFA().fit(digits[0][:50])
     assert capsys.readouterr().err == ""
     LDFA(verbose=True).fit(digits[0][:50])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms
 from sklearn.utils.validation import validate_data
 
 from ldfa._checks.forms import unmasked
@@ -114,9 +115,14 @@ def unit_rows(values: Any, centred: bool = False) -> Any:
         values = densified(values)
         values = values - values.mean(axis=1, keepdims=True)
         values[np.ptp(values, axis=1) == 0] = 0
-    largest = abs(values).max(axis=1)  # divided by first, so that no square overflows
-    largest = largest.toarray().ravel() if sparse.issparse(values) else largest
-    return normalize(sparse.diags_array(1 / np.where(largest > 0, largest, 1)) @ values)
+    # Rows are first divided by their largest cell, so that no square overflows.
+    if sparse.issparse(values):
+        largest = abs(values).max(axis=1).toarray().ravel()
+        return normalize(sparse.diags_array(1 / np.where(largest > 0, largest, 1)) @ values)
+    largest = np.maximum(values.max(axis=1), -values.min(axis=1))
+    rows = np.multiply(values, 1 / np.where(largest > 0, largest, 1)[:, None], order="C")
+    rows /= np.where(largest > 0, row_norms(rows), 1)[:, None]
+    return rows
 
 
 def warn_of_zero_rows(values: Any, what: str) -> None:

@@ -9,6 +9,7 @@ from sklearn.base import clone
 
 from ldfa._checks.data import METRICS
 from ldfa._checks.parameters import check_choice, check_positive
+from ldfa._compute.threads import showing_progress
 from ldfa._extras import require
 from ldfa._fast_ldfa import FastLDFA
 from ldfa._io.files import PathLike
@@ -233,7 +234,8 @@ def embed(
             estimator.set_params(init=start[~prepared.blank])
         graph = _fit(estimator, prepared)
 
-        made = analyse(prepared, estimator, graph, scores, resolution, color, seed)
+        with showing_progress("Judging the map", not options.quiet):
+            made = analyse(prepared, estimator, graph, scores, resolution, color, seed)
         made._singled_out.report()
 
         made._write(files)

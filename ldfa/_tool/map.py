@@ -13,6 +13,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ldfa._checks.data import as_matrix
+from ldfa._compute.threads import showing_progress
 from ldfa._io.files import PathLike
 from ldfa._layout.misleading import warn_of_far_rows
 from ldfa._neighbours.exact import Neighbours
@@ -130,7 +131,8 @@ class Map:
             names_expected = samples.columns or model.schema.features_by_name or path_of(data)
             if names_expected and not samples.matched:
                 warn("Matched the features by position, as the model or the input lacks names.")
-            made = self._with_new_rows(samples, scores, color)
+            with showing_progress("Placing rows", not options.quiet):
+                made = self._with_new_rows(samples, scores, color)
             log.info(made.verdict)
             made._singled_out.report()
             made._write(files)

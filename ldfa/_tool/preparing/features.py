@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ldfa._checks.data import BY_ANGLE
-from ldfa._neighbours.metrics import OF_AMOUNTS, check_rows
+from ldfa._neighbours.metrics import OF_AMOUNTS
 from ldfa._neighbours.space_choice import has_features
 from ldfa._tool.preparing import batching, blanks
 from ldfa._tool.preparing.harmony import BatchCorrector
@@ -30,7 +30,6 @@ class Prepared(NamedTuple):
 
 
 def prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> Prepared:
-    check_rows(samples.values.shape[0], metric)
     choices = settle_choices(samples, choices, metric)
     samples = replace(samples, counts=bool(choices.counts))
     by_direction = bool(choices.tfidf or choices.counts or metric in (*BY_ANGLE, *OF_AMOUNTS))
