@@ -31,7 +31,7 @@ def fashion(data_dir: Path) -> None:
     print(f"60,000 Fashion-MNIST images\n{pd.Series(ours).round(2).to_string()}")
     time, memory = ours["seconds"] / rival, ours["peak GB"]
     name = f"time over {large.FASTEST_RIVAL}'s {rival:.1f} s"
-    common.show_target(name, time, "at most 1.25", time <= 1.25)
+    common.show_target(name, time, "at most 0.85", time <= 0.85)
     common.show_target("peak GB", memory, "under 1.5", memory < 1.5)
 
 

@@ -73,7 +73,7 @@ def _from_version_2(method: str, state: State) -> None:
         del state["_space"]["sample_of_row"]
 
 
-# The step from a version to the next, in place. Later ones added only to what a map keeps.
+# The step from a version to the next, in place. Later ones only added optional fields.
 _MIGRATIONS: dict[int, Callable[[str, State], None]] = {1: _from_version_1, 2: _from_version_2}
 
 

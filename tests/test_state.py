@@ -50,6 +50,17 @@ def test_models_of_later_formats_give_what_they_gave(name):
             assert_places_as_released(model, f"{stored.name}.csv")
 
 
+def test_a_manhattan_model_of_format_4_is_still_searched_exactly():
+    rows = np.random.default_rng(0).normal(size=(2700, 60))
+    state = FastLDFA(metric="manhattan", random_state=0).fit(rows[:2500]).__getstate__()
+    del state["_space"]["is_exact"]
+    model = FastLDFA.__new__(FastLDFA)
+    model.__setstate__(state | {"_ldfa_state_version": 4})
+    nearest = np.argsort(cdist(rows[2500:], rows[:2500], "cityblock"), axis=1)[:, :20]
+    found = model._space.search(rows[2500:], 20, 1).found.indices
+    np.testing.assert_array_equal(np.sort(found, axis=1), np.sort(nearest, axis=1))
+
+
 @pytest.mark.parametrize("name", ["v3-clusters", "v3-batches", "v4-batches"])
 def test_a_stored_map_keeps_its_places_and_clusters(name, tmp_path):
     if "batches" in name:

@@ -138,14 +138,16 @@ class MetricIndex:
     Within this class, `Neighbours` hold distances that are not yet squared.
     """
 
-    def __init__(self, samples: Any, metric: str, unit: float, n_jobs: int | None) -> None:
+    def __init__(
+        self, samples: Any, metric: str, unit: float, n_jobs: int | None, is_exact: bool = False
+    ) -> None:
         self._metric, self._unit = metric, unit
         self._samples = Rows.of(samples, metric)
         self._ranks = random_ranks(samples.shape[0])
         self._links = np.empty((samples.shape[0], 0), np.int64)
         self._rough: NeighbourIndex | None = None
         self.local_order = np.arange(samples.shape[0])  # in which close samples are together
-        if samples.shape[0] > ALL_PAIRS_LIMIT:
+        if samples.shape[0] > ALL_PAIRS_LIMIT and not is_exact:
             self._choose_landmarks(samples[self._ranks[:_LANDMARKS]])
             points = self._rough_points(self._samples, n_jobs)
             self._rough = NeighbourIndex.build(points).with_cells(0, n_jobs)

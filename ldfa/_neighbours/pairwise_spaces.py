@@ -63,6 +63,7 @@ class MetricSpace(PairwiseSpace):
     typical: float
     spacings: Array
     usual_isolation: Array
+    is_exact: bool = True  # A model of format 4 or before was searched exactly, and still is.
 
     @classmethod
     def check(cls, values: Any, metric: str) -> None:
@@ -81,7 +82,7 @@ class MetricSpace(PairwiseSpace):
         count = count_neighbours(len(first))
         index = MetricIndex(samples, metric, unit, n_jobs)
         found = index.nearest_others(samples, count, n_jobs)
-        space = cls(samples, metric, unit, *spacings_of(found))
+        space = cls(samples, metric, unit, *spacings_of(found), is_exact=False)
         space._indexes.append(index)
         return Built(space, samples, first, inverse, found, index.local_order)
 
@@ -92,7 +93,8 @@ class MetricSpace(PairwiseSpace):
 
     def _index(self, n_jobs: int | None) -> MetricIndex:
         if not self._indexes:
-            self._indexes.append(MetricIndex(self.samples, self.metric, self.unit, n_jobs))
+            index = MetricIndex(self.samples, self.metric, self.unit, n_jobs, self.is_exact)
+            self._indexes.append(index)
         return self._indexes[0]
 
     def pivot_points(self, data: Any, seed: int, n_jobs: int | None) -> Array:
@@ -160,9 +162,6 @@ class DistanceSpace(PairwiseSpace):
     def pivot_points(self, data: Any, seed: int, n_jobs: int | None) -> Array:
         pivots = precomputed.pivots(data.shape[0], seed)
         return precomputed.from_pivots(precomputed.distances_to(data, pivots))
-
-    def columns(self, values: Any) -> Array:
-        return np.empty((values.shape[0], 0))
 
     def part_of(self, data: Any, chosen: Array) -> Any:
         return data[chosen][:, chosen]

@@ -67,10 +67,6 @@ class Space(ABC):
         """Refuse training rows that this kind of space cannot take."""
 
     @abstractmethod
-    def columns(self, values: Any) -> Any:
-        """The features of some rows, as they are compared. Distances have none."""
-
-    @abstractmethod
     def search(self, values: Any, count: int, n_jobs: int | None) -> Matches:
         """Find the `count` samples nearest to each new row."""
 

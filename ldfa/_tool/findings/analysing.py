@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.preprocessing import Normalizer
 
 from ldfa._checks.data import as_matrix
+from ldfa._compute.threads import library_threads
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._tool.findings import scoring, verdict
 from ldfa._tool.findings.clustering import Clusters
@@ -45,6 +46,7 @@ def _features(data: Prepared) -> Any:
     return features - means.to_numpy()
 
 
+@library_threads(1)  # The matrices here are small, and the large jobs have threads of their own.
 def analyse(
     data: Prepared,
     estimator: Any,
