@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -120,7 +120,7 @@ def show(cases: pd.DataFrame) -> None:
 
 
 if __name__ == "__main__":
-    parts = {
+    parts: dict[str, Callable[[Path], pd.DataFrame]] = {
         "first-half": partial(generated, 1, CONDITIONS[:1], 50),
         "second-half": partial(generated, 3, CONDITIONS[:1], 50),
         "conditions": partial(generated, 5, CONDITIONS[1:], 14),

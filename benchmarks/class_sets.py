@@ -52,7 +52,8 @@ def _arrays(data_dir: Path) -> Iterator[tuple[str, Array, Array]]:
     for path in sorted(data_dir.glob("fields/*.npz")):
         arrays = np.load(path)
         yield path.stem, arrays["X"], arrays["y"]
-    yield "digits", *load_digits(return_X_y=True)
+    digits = load_digits()
+    yield "digits", digits.data, digits.target
 
 
 def _everyday(folder: Path) -> Iterator[ClassSet]:
@@ -74,5 +75,6 @@ def class_sets(data_dir: Path) -> Iterator[ClassSet]:
         keywords = {"tfidf": True} if name in _WORD_COUNTS else {"standardize": False}
         yield ClassSet(name, drawn, labels[rows], {"counts": False} | keywords)
     for name, load in {"iris": load_iris, "wine": load_wine, "tumours": load_breast_cancer}.items():
-        yield ClassSet(name, *load(return_X_y=True), {})
+        table = load()
+        yield ClassSet(name, table.data, table.target, {})
     yield from _everyday(data_dir / "everyday")

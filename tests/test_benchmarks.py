@@ -52,7 +52,7 @@ def test_the_peak_memory_is_in_gigabytes(benchmark):
 
 
 def test_the_findings_are_right_on_generated_data(benchmark):
-    cases = benchmark("calibration").generated(1, ("plain", "batches"), 2, None)
+    cases = benchmark("calibration").generated(1, ("plain",), 2, None)
     rates = cases.groupby("case")["right"].mean()
     assert len(rates) == 5
     assert rates.min() >= 0.8

@@ -47,7 +47,7 @@ def total_time(settings: Sequence[Mapping[str, Any]]) -> dict[str, int]:
 def _settings(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     runs: dict[str, tuple[dict[str, Any], list[Record]]] = {}
     for place, _, record in entries:
-        run = {name: place[name] for name in ("study", "method", "setting")}
+        run: dict[str, Any] = {name: place[name] for name in ("study", "method", "setting")}
         run |= {name: getattr(record.run, name) for name in ("draw", "estimator", "parameters")}
         run |= {"fits_test_rows": record.run.fits_test_rows, "features": record.data.features}
         run["all_parameters"] = record.all_parameters

@@ -4,16 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
-from sklearn.preprocessing import Normalizer
 
 from ldfa._checks.data import as_matrix
 from ldfa._compute.threads import library_threads
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._tool.findings import scoring, verdict
 from ldfa._tool.findings.clustering import Clusters
-from ldfa._tool.findings.outliers import samples_alone
 from ldfa._tool.findings.partition import Partition
 from ldfa._tool.map import Map
 from ldfa._tool.model import Model
@@ -33,19 +30,6 @@ def _filler(data: Prepared, graph: NeighbourGraph) -> GapFiller | None:
     return GapFiller().fit(values)
 
 
-def _features(data: Prepared) -> Any:
-    """The features by which rows are told from noise, before any step that mixes the columns."""
-    if data.preparation.step(Normalizer) and not data.preparation.imputes:
-        return data.rows.values
-    features = as_matrix(data.features)
-    if not data.corrector:
-        return features
-    if sparse.issparse(features):
-        return data.fitted
-    means = pd.DataFrame(features).groupby(data.corrector.batches_).transform("mean")
-    return features - means.to_numpy()
-
-
 @library_threads(1)  # The matrices here are small, and the large jobs have threads of their own.
 def analyse(
     data: Prepared,
@@ -60,8 +44,7 @@ def analyse(
     samples, rows, blank = data.samples, data.rows, data.blank
     names = samples.row_names[~blank]
     model = Model(estimator, data.preparation, samples.schema, path=samples.path)
-    features = _features(data) if graph.space.has_features else None
-    partition = Partition(graph, features, samples_alone(graph, rows), seed)
+    partition = Partition(graph, data, seed)
     parts = partition.clusters(resolution) if resolution else None
     groups = partition.groups[graph.sample_of_row]
     doubt = verdict.why_gaps_mislead(data, graph, groups)

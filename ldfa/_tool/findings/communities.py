@@ -10,7 +10,8 @@ from ldfa._types import Array
 RESOLUTION = 0.3
 _FINER = 10  # Small communities are sought at so many times the resolution.
 _THIN = 0.3  # A thin cut has under this weight of links for each root of the samples beside it.
-_LEAST_SAMPLES = 5  # No cut around fewer is thin.
+# A piece with fewer samples, or under this share of its neighbour's, is a scrap of that neighbour.
+_LEAST_SAMPLES, _LEAST_SHARE = 5, 0.1
 
 
 def members_of(parts: Array) -> sparse.csr_array:
@@ -58,7 +59,8 @@ def _joined_unless_thin(graph: sparse.csr_array, pieces: Array, thin: float) -> 
     while between.nnz:
         beside = 2 / (1 / sizes[between.row] + 1 / sizes[between.col])
         counts = np.bincount(merged[pieces])
-        is_scrap = np.minimum(counts[between.row], counts[between.col]) < _LEAST_SAMPLES
+        smaller, larger = np.sort(counts[[between.row, between.col]], axis=0)
+        is_scrap = smaller < np.maximum(_LEAST_SAMPLES, _LEAST_SHARE * larger)
         thickness = between.data / np.sqrt(beside) + thin * is_scrap
         if thickness.max() <= thin:
             break

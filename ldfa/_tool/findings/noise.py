@@ -3,17 +3,32 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.preprocessing import Normalizer
 
-from ldfa._checks.data import densified
+from ldfa._checks.data import as_matrix, densified
 from ldfa._neighbours.novelty import SAMPLED_ROWS
 from ldfa._neighbours.packing import packing, packing_on_principal_axes
 from ldfa._neighbours.projection import LEAST_AXES
+from ldfa._tool.preparing.features import Prepared
 from ldfa._types import Array
 
 _CLOSER = 2.5  # Rows must pack closer than shuffled ones by so many standard errors.
 _TIGHT = 0.93  # Small clusters bring the ratio of the packing below this.
 
 NOISE, BROAD, FINE = range(3)
+
+
+def unmixed(data: Prepared) -> Any:
+    """The rows' features before any step that would make them depend on one another."""
+    if data.preparation.step(Normalizer) and not data.preparation.imputes:
+        return data.rows.values
+    features = as_matrix(data.features)
+    if not data.corrector or sparse.issparse(features):
+        return as_matrix(data.fitted)
+    means = pd.DataFrame(features).groupby(data.corrector.batches_).transform("mean")
+    return features - means.to_numpy()
 
 
 def rounding_steps(cells: Array) -> Array:

@@ -13,11 +13,21 @@ from ldfa._neighbours.novelty import SAMPLED_ROWS
 from ldfa._neighbours.projection import LEAST_AXES
 from ldfa._tool.findings.communities import RESOLUTION, communities, cut_where_thin, within
 from ldfa._tool.findings.gaps import firm_links, joined, shared_neighbours
-from ldfa._tool.findings.noise import FINE, NOISE, jittered, rounding_steps, scale_of_structure
+from ldfa._tool.findings.noise import (
+    FINE,
+    NOISE,
+    jittered,
+    rounding_steps,
+    scale_of_structure,
+    unmixed,
+)
+from ldfa._tool.findings.outliers import samples_alone
+from ldfa._tool.preparing.features import Prepared
 from ldfa._types import Array
 
 _GAP = 0.25  # Groups have at most this share of the expected links between them.
 _DIP = 0.5  # Under this share, there is a dip in density, which is enough to part clusters.
+_ENOUGH_ROWS = 100  # Among so many, clusters can be told from noise.
 
 
 def _without_rounding(graph: NeighbourGraph, features: Any, seed: int) -> NeighbourGraph:
@@ -33,13 +43,18 @@ def _without_rounding(graph: NeighbourGraph, features: Any, seed: int) -> Neighb
 
 
 class Partition:
-    """Divides a graph's samples into groups and clusters, each numbered from the largest down."""
+    """Divides a graph's samples into groups and clusters, each numbered from the largest down.
 
-    def __init__(self, graph: NeighbourGraph, features: Any, alone: Array, seed: int) -> None:
-        """Any `features` say whether rows are noise. The samples that are `alone` get -1."""
-        self._counted = ~alone | alone.all()
+    A sample with no true neighbour is in none, and gets -1.
+    """
+
+    def __init__(self, graph: NeighbourGraph, data: Prepared, seed: int) -> None:
         self._graph, self._seed = graph, seed
-        self._features = graph.points[graph.sample_of_row] if features is None else features
+        alone = samples_alone(graph, data.rows)
+        self._counted = ~alone | alone.all()
+        self._filled = data.filled[graph.first_rows]
+        has_features = graph.space.has_features
+        self._features = unmixed(data) if has_features else graph.points[graph.sample_of_row]
         self._unrounded = _without_rounding(graph, self._features, seed)
         self._weights = shared_neighbours(self._unrounded.found)
         self._links, self._spared = firm_links(self._weights)
@@ -81,7 +96,9 @@ class Partition:
         for group in range(self.groups.max() + 1):
             members = np.flatnonzero(self.groups == group)
             if np.ptp(parts[members]) > 0:
-                some = members[random_ranks(len(members))[:SAMPLED_ROWS]]
+                whole = members[~self._filled[members]]  # Filled rows crowd the middle of a cloud.
+                judged = whole if len(whole) >= _ENOUGH_ROWS else members
+                some = judged[random_ranks(len(judged))[:SAMPLED_ROWS]]
                 features = self._features[self._graph.first_rows[some]]
                 scales[members] = scale_of_structure(features, self._graph.points[some], self._seed)
         return scales

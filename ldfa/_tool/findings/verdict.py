@@ -11,7 +11,6 @@ from ldfa._faithfulness.assessment import Judge
 from ldfa._neighbours.graph import NeighbourGraph
 from ldfa._tool.preparing.counts import are_counts
 from ldfa._tool.preparing.features import Prepared
-from ldfa._tool.reading.missing import missing_in
 from ldfa._types import Array
 from ldfa._warnings import DataWarning
 
@@ -22,10 +21,8 @@ _FOLLOWS_TOTALS = 0.8
 
 def why_gaps_mislead(data: Prepared, graph: NeighbourGraph, groups: Array) -> str:
     """Say why the gaps around these groups of rows may be our own making, or "" if they are not."""
-    if data.preparation.imputes and groups.max() > 0:
-        filled = pd.Series(np.ravel(missing_in(data.rows.values).sum(axis=1)) > 0)
-        if filled.groupby(groups).mean().max() > 0.5:
-            return "filled-in cells can make false groups and clusters"
+    if groups.max() > 0 and pd.Series(data.filled).groupby(groups).mean().max() > 0.5:
+        return "filled-in cells can make false groups and clusters"
     is_sparse = graph.space.has_features and sparse.issparse(data.fitted)
     if graph.space.metric == "jaccard" or (is_sparse and not data.samples.counts):
         return "one shared word or item can make a false gap"

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ldfa._checks.data import BY_ANGLE
 from ldfa._neighbours.metrics import OF_AMOUNTS
 from ldfa._neighbours.space_choice import has_features
@@ -11,6 +13,7 @@ from ldfa._tool.preparing.harmony import BatchCorrector
 from ldfa._tool.preparing.options import fit_preparation, log, settle_choices
 from ldfa._tool.preparing.preparation import Choices, Preparation
 from ldfa._tool.reading import Samples
+from ldfa._tool.reading.missing import missing_in
 from ldfa._types import Array
 
 
@@ -27,6 +30,13 @@ class Prepared(NamedTuple):
     def fitted(self) -> Any:
         """What the estimator is fitted on: the features, after any batch correction."""
         return self.corrector.corrected if self.corrector else self.features
+
+    @property
+    def filled(self) -> Array:
+        """Which of the rows have a cell that was filled in."""
+        if not self.preparation.imputes:
+            return np.zeros(self.rows.values.shape[0], bool)
+        return np.ravel(missing_in(self.rows.values).sum(axis=1)) > 0
 
 
 def prepare(samples: Samples, choices: Choices, metric: str, seed: int) -> Prepared:

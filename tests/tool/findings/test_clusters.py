@@ -115,6 +115,15 @@ def test_baskets_that_share_no_item_are_in_no_cluster(metric):
     assert made.clusters["size"].sum() == 150
 
 
+def test_rare_mixes_of_categories_are_no_clusters_beside_a_large_one():
+    rng, kinds = np.random.default_rng(0), np.arange(900) % 3
+    answers = np.where(rng.random((4, 900)) < 0.9, kinds, rng.integers(3, size=(4, 900))).T
+    rows = pd.DataFrame(np.array([*"abc"])[answers], columns=[*"pqrs"])
+    rows[["x", "y", "z"]] = rng.normal(size=(900, 3))
+    found = ldfa.embed(rows, use=[*"pqrs"], clusters=True).table["cluster"]
+    assert np.mean(found < 3) > 0.95
+
+
 def test_labels_play_no_part_in_the_clusters(digits):
     values, _ = digits
     random_labels = np.random.default_rng(0).integers(3, size=len(values))
