@@ -128,9 +128,11 @@ class FastLDFA(Storable, SpaceEmbedder):
         """Fit, and return the graph of the samples, which the estimator does not keep."""
         graph = self._fit(X, y)
         back = np.argsort(graph.order)
-        points = graph.data if isinstance(self._space, FeatureSpace) else graph.points[back]
         found = graph.found.renumbered(back)
-        built = NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
+        if not isinstance(self._space, FeatureSpace):
+            points = graph.points[back]
+            return NeighbourGraph.build(self._space, graph.data, points, graph.inverse, found)
+        built = NeighbourGraph.build(self._space, graph.data, graph.data, graph.inverse, found)
         return replace(built, attraction=graph.attraction[back][:, back])
 
     def _fit(self, X: Any, y: Any) -> Graph:

@@ -25,7 +25,7 @@ class NeighbourGraph:
     data: Any  # the samples as the space compares them: their points, or their distances
     points: Array  # coordinates that keep the samples' long distances
     sample_of_row: Array
-    attraction: sparse.csr_array | None = None  # FastLDFA's, before any labels have changed it
+    attraction: sparse.csr_array | None = None  # FastLDFA's from features, without any labels
 
     @classmethod
     def build(

@@ -74,7 +74,7 @@ class Partition:
         """
         points, found = self._unrounded.points, self._unrounded.found
         attraction = self._unrounded.attraction
-        if attraction is None:
+        if attraction is None:  # That from distances alone is so sharp that most cuts look thin.
             attraction = from_features(points, found, found.first(NEIGHBOURS // 2), -1)
         broad = communities(within(attraction, self.groups), resolution, self._seed)
         fine = cut_where_thin(within(attraction, broad), resolution, self._seed)
