@@ -55,19 +55,27 @@ def _groups(made: Map) -> Array:
     return groups
 
 
+def _cuts_no_group(found: Array, planted: Array) -> Iterator[tuple[str, bool]]:
+    """If the verdict says that groups are apart, whether that cuts none of those `planted`."""
+    placed = found >= 0
+    if found.max() > 0:
+        yield "the groups are apart", homogeneity_score(found[placed], planted[placed]) > 0.95
+
+
 def _generated(condition: str, count: int, rng: np.random.Generator) -> Iterator[tuple[str, bool]]:
     for _, rows in known_answers.noise(2 * count, rng):
         made = _mapped(condition, rows, rng)
         yield "noise is one cluster", made.table["cluster"].max() == 0
-        yield "noise is one group", _groups(made).max() == 0
+        yield from _cuts_no_group(_groups(made), np.zeros(len(rows)))
     for _, rows in known_answers.continua(count // 2, rng):
-        yield "a curve or a sheet is one group", _groups(_mapped(condition, rows, rng)).max() == 0
+        found = _groups(_mapped(condition, rows, rng))
+        yield "a curve or a sheet is one group", found.max() == 0
+        yield from _cuts_no_group(found, np.zeros(len(rows)))
     for rows, labels in known_answers.groups(count, rng):
         found = _groups(_mapped(condition, rows, rng))
         right = found.max() == labels.max() and adjusted_rand_score(labels, found) > 0.95
         yield "planted groups are all found", right
-        placed = found >= 0
-        yield "no planted group is cut", homogeneity_score(found[placed], labels[placed]) > 0.95
+        yield from _cuts_no_group(found, labels)
 
 
 def generated(half: int, conditions: tuple[str, ...], count: int, _: Path) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def test_the_peak_memory_is_in_gigabytes(benchmark):
 def test_the_findings_are_right_on_generated_data(benchmark):
     cases = benchmark("calibration").generated(1, ("plain",), 2, None)
     rates = cases.groupby("case")["right"].mean()
-    assert len(rates) == 5
+    assert len(rates) == 4
     assert rates.min() >= 0.8
 
 

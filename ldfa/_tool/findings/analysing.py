@@ -47,7 +47,7 @@ def analyse(
     partition = Partition(graph, data, seed)
     parts = partition.clusters(resolution) if resolution else None
     groups = partition.groups[graph.sample_of_row]
-    doubt = verdict.why_gaps_mislead(data, graph, groups)
+    doubt = verdict.what_makes_false_gaps(data, graph, groups)
     title = ": ".join(filter(None, [type(estimator).__name__, samples.name]))
     if getattr(estimator, "supervision", 0):
         classes = supervising.labels_to_fit(rows)

@@ -15,24 +15,27 @@ from ldfa._types import Array
 from ldfa._warnings import DataWarning
 
 _MOST_LISTED = 4
+_MOST_FILLED = 0.1  # A group is counted if at most this share of its rows have a filled cell.
 _LEAST_COUNTED, _LEAST_ZEROS = 20, 0.05  # Counts have so many columns, and this share of zeros.
 _FOLLOWS_TOTALS = 0.8
 
 
-def why_gaps_mislead(data: Prepared, graph: NeighbourGraph, groups: Array) -> str:
-    """Say why the gaps around these groups of rows may be our own making, or "" if they are not."""
-    if groups.max() > 0 and pd.Series(data.filled).groupby(groups).mean().max() > 0.5:
-        return "filled-in cells can make false groups and clusters"
+def what_makes_false_gaps(data: Prepared, graph: NeighbourGraph, groups: Array) -> str:
+    """Name what makes the gaps around these groups of rows unreliable, or "" if nothing does."""
+    if groups.max() > 0 and pd.Series(data.filled).groupby(groups).mean().max() > _MOST_FILLED:
+        return "filled-in cells"
+    if graph.space.metric == "jaccard":
+        return "Jaccard's distance"
+    if getattr(graph.space, "centred", False):
+        return "correlation"
     is_sparse = graph.space.has_features and sparse.issparse(data.fitted)
-    if graph.space.metric == "jaccard" or (is_sparse and not data.samples.counts):
-        return "one shared word or item can make a false gap"
-    return ""
+    return "words or other sparse features" if is_sparse and not data.samples.counts else ""
 
 
 def on_groups(groups: Array, doubt: str) -> str:
     """What is there. A cautious test that finds no gap has not shown that there is none."""
     if doubt:
-        return f"{doubt}, so no groups are counted."
+        return f"no groups are counted, as {doubt} can make false gaps."
     sizes = [f"{size:,}" for size in np.bincount(groups[groups >= 0])]
     if len(sizes) == 1:
         return "no clear gap was found in the data."
