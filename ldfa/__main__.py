@@ -1,3 +1,3 @@
-from ldfa._tool.cli.main import main
+from ldfa._tool.cli.main import run
 
-raise SystemExit(main())
+raise SystemExit(run())

@@ -1,24 +1,28 @@
 """The look of every figure, and the scatter plot of an embedding."""
 
+from __future__ import annotations
+
 import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.colors import TABLEAU_COLORS, to_rgba_array
-from matplotlib.figure import Figure
-from matplotlib.legend import Legend
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Bbox
 
 from ldfa._io.files import PathLike, atomic_path
 from ldfa._types import Array
+
+if TYPE_CHECKING:  # They are slow to load, and most commands draw no figure.
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.legend import Legend
 
 _STYLE: Any = {
     **dict.fromkeys(("font.size", "axes.labelsize", "axes.titlesize"), 9.6),
@@ -173,7 +177,7 @@ def add_legend(
         title=wrapped(title, 24),
         ncols=columns,
         frameon=False,
-        **(beside_axes if isinstance(owner, Axes) else {"loc": "outside right center"}),
+        **(beside_axes if hasattr(owner, "transAxes") else {"loc": "outside right center"}),
     )
     for marker, text, name in zip(legend.legend_handles, legend.texts, names, strict=True):
         text.set_text(name)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import BytesIO
-from typing import Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from ldfa._checks.data import as_matrix
 from ldfa._compute.threads import showing_progress
@@ -37,8 +36,10 @@ from ldfa._tool.reading.samples import warn
 from ldfa._tool.writing import annotated, colours, drawing, outputs, overlay, tables
 from ldfa._tool.writing.picture import Picture
 from ldfa._tool.writing.review import write_review
-from ldfa._tool.writing.still import still_figure
 from ldfa._types import Array
+
+if TYPE_CHECKING:  # It is slow to load, so `plot` loads it.
+    from matplotlib.figure import Figure
 
 
 def _verdict_on(placed: Placed, n_blank: int, are_far: bool) -> str:
@@ -173,12 +174,14 @@ class Map:
             model, samples, coordinates, title, by_row, color, True, verdict, nearest, remote
         )
 
-    def plot(self, color: Any = None, ax: Any = None) -> Figure:
+    def plot(self, color: Any = None, ax: Any = None) -> "Figure":
         """Draw the first two dimensions, in a new figure or in `ax`, which has an Axes per panel.
 
         `color` is the name of any column, score or gene, a list of names for a panel each, or a
         value for each row. By default it is the label, or else the cluster.
         """
+        from ldfa._tool.writing.still import still_figure
+
         return still_figure(self._pictures(self._color if color is None else color), ax)
 
     def write(

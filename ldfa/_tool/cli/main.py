@@ -1,5 +1,6 @@
 """Running a command, and reporting its errors. Nothing heavy is imported until it runs."""
 
+import gc
 import signal
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,3 +42,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for stop, handler in previous.items():
             signal.signal(stop, handler)
     return 0
+
+
+def run() -> int:
+    """`main` as a whole program, in which the collector would take a fifth of a short run."""
+    gc.set_threshold(500_000)  # The libraries make many objects as they load, and none is garbage.
+    status = main()
+    gc.freeze()  # Nor need they be searched on the way out.
+    return status

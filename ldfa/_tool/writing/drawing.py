@@ -21,7 +21,6 @@ from ldfa._tool.writing.annotated import OUR_COLUMNS, SCORE_COLUMNS
 from ldfa._tool.writing.outputs import check_plot_name, staged
 from ldfa._tool.writing.page import write_page
 from ldfa._tool.writing.picture import Colouring, Layer, Picture
-from ldfa._tool.writing.still import write_still
 from ldfa._tool.writing.tables import names_beside
 from ldfa._types import Array
 
@@ -117,6 +116,8 @@ def pictures_of(
 def write_pictures(pictures: Sequence[Picture], path: Path) -> None:
     """Write an image or a page. A page is often shared, so say which columns it holds."""
     if path.suffix.lower() != ".html":
+        from ldfa._tool.writing.still import write_still
+
         write_still(pictures, path)
         return
     write_page(pictures, path)
