@@ -124,7 +124,7 @@ def real(data_dir: Path) -> pd.DataFrame:
 def show(cases: pd.DataFrame) -> None:
     counts = cases.groupby(["condition", "case"], sort=False)["right"].agg(["sum", "size"])
     cells = counts["sum"].astype(str) + " of " + counts["size"].astype(str)
-    print(cells.unstack("case", sort=False).to_string(), flush=True)
+    print(cells.unstack("case").to_string(na_rep=""), flush=True)
 
 
 if __name__ == "__main__":

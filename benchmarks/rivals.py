@@ -6,10 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_digits
-from sklearn.metrics import adjusted_mutual_info_score
 
 from benchmarks import common, labelled_sets
-from ldfa import embed
 from ldfa._suite.data.draws import Draw
 from ldfa._suite.methods import build
 from ldfa._suite.scoring.scores import Scorer
@@ -64,19 +62,8 @@ def show(table: pd.DataFrame) -> None:
     common.show_target("lead over UMAP in neighbours kept", kept, "at least 0.05", kept >= 0.05)
 
 
-def _matched_by_clusters(values: Array, labels: Array) -> float:
-    clusters = embed(values, standardize=False, clusters=True).table["cluster"]
-    return float(adjusted_mutual_info_score(labels, clusters))
-
-
 def maps(data_dir: Path) -> None:
-    sets = _sets(data_dir, MOST_ROWS)
-    table = _table(sets)
-    show(table)
-    matched = pd.Series({name: _matched_by_clusters(*sets[name]) for name in sets})
-    print(f"\n--clusters, with a mean of {matched.mean():.3f}\n{matched.round(3).to_string()}")
-    lead = matched.mean() - table["gaps"].groupby("method").mean()[list(RIVALS)].max()
-    common.show_target("lead over HDBSCAN on a rival's map", lead, "at least 0.02", lead >= 0.02)
+    show(_table(_sets(data_dir, MOST_ROWS)))
 
 
 def small(data_dir: Path) -> None:

@@ -61,7 +61,7 @@ def test_a_manhattan_model_of_format_4_is_still_searched_exactly():
     np.testing.assert_array_equal(np.sort(found, axis=1), np.sort(nearest, axis=1))
 
 
-@pytest.mark.parametrize("name", ["v3-clusters", "v3-batches", "v4-batches"])
+@pytest.mark.parametrize("name", ["v3-clusters", "v3-batches", "v4-batches", "v5-manhattan"])
 def test_a_stored_map_keeps_its_places_and_clusters(name, tmp_path):
     if "batches" in name:
         pytest.importorskip("harmonypy")
