@@ -50,6 +50,14 @@ def communities(graph: sparse.csr_array, resolution: float, seed: int) -> Array:
     return method.fit_predict(sparse.csr_matrix(graph))
 
 
+def cut_broadly(graph: sparse.csr_array, resolution: float, seed: int) -> Array:
+    """The communities, where the samples of one that is too small join their strongest other."""
+    parts = communities(graph, resolution, seed)
+    is_large = np.bincount(parts) >= _LEAST_SAMPLES
+    strongest, weight = heaviest(sparse.csr_array(graph @ members_of(parts) * is_large))
+    return np.where(is_large[parts] | (weight == 0), parts, strongest)
+
+
 def _joined_unless_thin(graph: sparse.csr_array, pieces: Array, thin: float) -> Array:
     """Join pieces across the thickest cut, until all the cuts are thin."""
     members = members_of(pieces)

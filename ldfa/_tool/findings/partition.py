@@ -11,7 +11,13 @@ from ldfa._neighbours.graph import NEIGHBOURS, NeighbourGraph
 from ldfa._neighbours.index import random_ranks
 from ldfa._neighbours.novelty import SAMPLED_ROWS
 from ldfa._neighbours.projection import LEAST_AXES
-from ldfa._tool.findings.communities import RESOLUTION, communities, cut_where_thin, within
+from ldfa._tool.findings.communities import (
+    RESOLUTION,
+    communities,
+    cut_broadly,
+    cut_where_thin,
+    within,
+)
 from ldfa._tool.findings.gaps import firm_links, joined, shared_neighbours
 from ldfa._tool.findings.noise import (
     FINE,
@@ -76,7 +82,7 @@ class Partition:
         attraction = self._unrounded.attraction
         if attraction is None:  # That from distances alone is so sharp that most cuts look thin.
             attraction = from_features(points, found, found.first(NEIGHBOURS // 2), -1)
-        broad = communities(within(attraction, self.groups), resolution, self._seed)
+        broad = cut_broadly(within(attraction, self.groups), resolution, self._seed)
         fine = cut_where_thin(within(attraction, broad), resolution, self._seed)
         scales = self._scales(fine)
         bodies = self._bodies(resolution) if (scales == NOISE).any() else broad

@@ -47,10 +47,9 @@ def test_a_saved_map_keeps_its_clusters_and_assigns_new_rows(customers, tmp_path
 
 def test_clusters_that_touch_are_kept():
     values, growers = load_wine(return_X_y=True)
-    assert (
-        adjusted_mutual_info_score(growers, ldfa.embed(values, clusters=True).table["cluster"])
-        > 0.7
-    )
+    found = ldfa.embed(values, clusters=True).table["cluster"]
+    assert adjusted_mutual_info_score(growers, found) > 0.7
+    assert found.nunique() == 3
 
 
 @pytest.mark.parametrize(
