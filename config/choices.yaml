@@ -52,10 +52,7 @@ choices:
 # In these targets, no set-up is run that has all of these options.
 too_costly:
   - { targets: [fig16], options: [literal, together] }
-  - { targets: [fig16], options: [plain_descent, together] }
-  - { targets: [fig18, fig19, fig20, fig21, fig22, fig23], options: [together] }
-  - { targets: &hog [fig21, fig22, fig23], options: [tuned, interpolated] }
-  - { targets: *hog, options: [tuned, all_rows] }
+  - { targets: [fig21, fig22, fig23], options: [together] }
 
 methods:
   t-SNE (interpolated):

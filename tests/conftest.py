@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ldfa._suite.data.draws import make_draw
 from ldfa._suite.sources import find_source
 from ldfa._tool.cli.main import main
 
+gc.set_threshold(50_000)  # Or the libraries' millions of objects are scanned again and again.
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
 
