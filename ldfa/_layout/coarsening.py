@@ -51,9 +51,14 @@ class Level(NamedTuple):
         return (_members(self.groups) @ points) / np.bincount(self.groups)[:, None]
 
 
-def _members(groups: Array) -> sparse.csr_array:
+def members_of(groups: Array) -> sparse.csr_array:
+    """A table with a row for each sample, and a one in the column of its group."""
     places = np.arange(len(groups) + 1, dtype=np.int32)
-    return sparse.csr_array(sparse.csr_array((np.ones(len(groups), np.float32), groups, places)).T)
+    return sparse.csr_array((np.ones(len(groups), np.float32), groups, places))
+
+
+def _members(groups: Array) -> sparse.csr_array:
+    return sparse.csr_array(members_of(groups).T)
 
 
 def gathered(graph: sparse.csr_array) -> Level:

@@ -70,7 +70,7 @@ class Map:
     clusters : DataFrame or None
         With `clusters`, each one's name, size, distinguishing features, typical rows and group.
     verdict : str
-        Whether the groups and the detail can be trusted or, of new rows, how far out they lie.
+        The groups in the data and the map's scores or, of new rows, how far out they lie.
     estimator : FastLDFA, LDFA or RLGS
     """
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ldfa._layout.coarsening import COARSEST, gathered
+from ldfa._layout.coarsening import COARSEST, gathered, members_of
 from ldfa._tool.findings.votes import heaviest
 from ldfa._types import Array
 
@@ -12,11 +12,6 @@ _FINER = 10  # Small communities are sought at so many times the resolution.
 _THIN = 0.3  # A thin cut has under this weight of links for each root of the samples beside it.
 # A piece with fewer samples, or under this share of its neighbour's, is a scrap of that neighbour.
 _LEAST_SAMPLES, _LEAST_SHARE = 5, 0.1
-
-
-def members_of(parts: Array) -> sparse.csr_array:
-    """A table with a row for each sample, and a one in the column of its part."""
-    return sparse.csr_array((np.ones(len(parts), np.float32), (np.arange(len(parts)), parts)))
 
 
 def within(graph: sparse.csr_array, parts: Array) -> sparse.csr_array:
@@ -63,10 +58,10 @@ def _joined_unless_thin(graph: sparse.csr_array, pieces: Array, thin: float) -> 
     members = members_of(pieces)
     between = sparse.triu(members.T @ graph @ members, 1, "coo")
     sizes = np.bincount(pieces, graph.sum(axis=1))
+    counts = np.bincount(pieces)
     merged = np.arange(len(sizes))
     while between.nnz:
         beside = 2 / (1 / sizes[between.row] + 1 / sizes[between.col])
-        counts = np.bincount(merged[pieces])
         smaller, larger = np.sort(counts[[between.row, between.col]], axis=0)
         is_scrap = smaller < np.maximum(_LEAST_SAMPLES, _LEAST_SHARE * larger)
         thickness = between.data / np.sqrt(beside) + thin * is_scrap
@@ -75,6 +70,7 @@ def _joined_unless_thin(graph: sparse.csr_array, pieces: Array, thin: float) -> 
         kept, lost = between.row[thickness.argmax()], between.col[thickness.argmax()]
         merged[merged == lost] = kept
         sizes[kept] += sizes[lost]
+        counts[kept] += counts[lost]
         between = renumbered(between, merged)
     return np.unique(merged, return_inverse=True)[1][pieces]
 

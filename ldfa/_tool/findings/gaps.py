@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from ldfa._compute.threads import for_each_chunk
+from ldfa._layout.coarsening import members_of
 from ldfa._neighbours.exact import Neighbours
 from ldfa._neighbours.neighbourhoods import neighbour_matrix
-from ldfa._tool.findings.communities import members_of, renumbered
+from ldfa._tool.findings.communities import renumbered
 from ldfa._types import Array
 
 LINKS = 15  # Each sample has at most so many links.

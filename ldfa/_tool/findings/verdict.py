@@ -9,6 +9,7 @@ from scipy import sparse, stats
 from ldfa._checks.data import row_totals
 from ldfa._faithfulness.assessment import Judge
 from ldfa._neighbours.graph import NeighbourGraph
+from ldfa._tool.findings.communities import RESOLUTION
 from ldfa._tool.preparing.counts import are_counts
 from ldfa._tool.preparing.features import Prepared
 from ldfa._types import Array
@@ -73,7 +74,7 @@ def next_step(clusters: Array | None, scores: bool) -> str:
         return "To divide the rows anyway, pass --resolution 1."
     if not scores:
         return "Pass --scores to list the doubtful rows."
-    return "For more clusters or fewer, set --resolution above or below 0.3."
+    return f"For more clusters or fewer, set --resolution above or below {RESOLUTION}."
 
 
 def warn_of_totals(data: Prepared, graph: NeighbourGraph) -> None:

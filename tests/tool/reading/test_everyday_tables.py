@@ -20,15 +20,6 @@ NOISE = np.random.default_rng(0).normal(size=(300, 12))
 TABLE = pd.DataFrame(NOISE[:, :3] + 8 * np.eye(3)[KINDS], columns=[*"abc"]).round(2)
 
 
-@pytest.fixture
-def read(tmp_path):
-    def reader(table, **options):
-        table.to_csv(tmp_path / "t.csv", index=False)
-        return read_samples(tmp_path / "t.csv", ReadOptions(**options))
-
-    return reader
-
-
 def share_alike(made, labels):
     nearest = NearestNeighbors(n_neighbors=5).fit(made.coordinates).kneighbors()[1]
     return np.mean(labels[nearest] == labels[:, None])

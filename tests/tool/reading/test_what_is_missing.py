@@ -8,7 +8,6 @@ import pytest
 
 import ldfa
 from ldfa._tool.preparing.blanks import blank_rows, with_rule_for_blanks
-from ldfa._tool.reading import ReadOptions, read_samples
 
 pytestmark = pytest.mark.filterwarnings("ignore::ldfa.LDFAWarning")
 
@@ -20,15 +19,6 @@ GAINS = np.where(RNG.random(300) < 0.3, RNG.lognormal(8, 1, 300).round(), 0)
 SODIUM = RNG.normal(140, 3, 300).round(1)
 GLUCOSE = RNG.uniform(70, 300, 300).round()
 CRP = RNG.lognormal(1, 1, 300).round(1)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def reader(table, **options):
-        table.to_csv(tmp_path / "t.csv", index=False)
-        return read_samples(tmp_path / "t.csv", ReadOptions(**options))
-
-    return reader
 
 
 def gaps_where_some(values):
