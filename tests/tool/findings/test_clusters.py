@@ -87,9 +87,10 @@ def test_the_steps_of_a_count_are_no_gaps_by_manhattan():
     assert ldfa.embed(rows, metric="manhattan", clusters=True).table["cluster"].max() == 0
 
 
-def test_noise_in_two_batches_is_one_cluster():
+@pytest.mark.parametrize("width", [24, 110])
+def test_noise_in_two_batches_is_one_cluster(width):
     rng, batches = np.random.default_rng(0), np.arange(600) % 2
-    rows = rng.exponential(size=(600, 24)) + np.outer(batches, rng.random(24))
+    rows = rng.exponential(size=(600, width)) + np.outer(batches, rng.random(width))
     assert ldfa.embed(rows, batch=batches, clusters=True).table["cluster"].max() == 0
 
 
@@ -145,6 +146,12 @@ def test_short_questions_on_twenty_topics_are_no_noise(data_dir):
     made = ldfa.embed(questions, text="text", label="category", clusters=True)
     assert adjusted_mutual_info_score(questions["category"], made.table["cluster"]) > 0.6
     assert "no groups are counted" in made.verdict
+
+
+def test_a_few_questions_on_each_of_77_topics_are_no_noise(data_dir):
+    questions = pd.read_csv(data_dir / "everyday/banking77.csv")[::7]
+    made = ldfa.embed(questions, text="text", label="category", clusters=True)
+    assert adjusted_mutual_info_score(questions["category"], made.table["cluster"]) > 0.35
 
 
 def test_a_thin_cut_is_kept_and_a_thick_one_is_not():
