@@ -101,5 +101,5 @@ def settle_missing(samples: Samples, options: ReadOptions) -> Samples:
         warn(f"Left out {(~kept).sum():,} of {len(kept):,} rows, {why}: {which}.")
     if per_row[kept].any():
         count = _counted(missing[kept], columns)
-        warn(f"Filled in {count} from similar rows. --missing drop leaves their rows out.")
+        warn(f"Filled in {count}. --missing drop leaves their rows out.")
     return samples.only(kept)
